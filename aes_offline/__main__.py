@@ -1,0 +1,4 @@
+from aes_offline.cli import main
+
+if __name__ == "__main__":
+    main()

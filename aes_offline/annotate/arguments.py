@@ -1,0 +1,58 @@
+"""The argument tagger: marks the seven elements of a persuasive essay."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from aes_offline.annotate import spans
+from aes_offline.annotate.reader import Reader, Reading
+from aes_offline.annotate.tokens import Floats, essay_features, word_features
+from aes_offline.records import ELEMENT_TYPES, Element
+from aes_offline.runtime.session import Runtime
+
+
+@dataclass(frozen=True)
+class Argument:
+    elements: tuple[Element, ...]
+    estimate: float
+    """The tagger's own opinion of the score, from the unmarked text."""
+
+
+class WordTagger:
+    """The network alone, which the span ranker is fitted to."""
+
+    def __init__(self, runtime: Runtime, reader: Reader) -> None:
+        self._reader = reader
+        self._encoder, self._head = runtime.open("tagger/encoder"), runtime.open("tagger/head")
+
+    def __call__(self, reading: Reading) -> tuple[Floats, float]:
+        """Each word's logits, and the expected score."""
+        hidden, places = self._reader.encode(self._encoder, reading.tokens)
+        logits, estimate = self._head(
+            {
+                "hidden": hidden,
+                "word_tokens": places[reading.word_tokens],
+                "word_features": word_features(reading.layout),
+                "essay_features": essay_features(reading.layout),
+            }
+        )
+        return logits, float(estimate)
+
+
+class Tagger:
+    def __init__(self, runtime: Runtime, reader: Reader) -> None:
+        self._words = WordTagger(runtime, reader)
+        self._ranker = runtime.open("tagger/ranker")
+        least = runtime.pack.settings("tagger/thresholds.json")
+        self._least = np.array([least[kind] for kind in ELEMENT_TYPES], dtype=np.float32)
+
+    def __call__(self, reading: Reading) -> Argument:
+        layout = reading.layout
+        logits, estimate = self._words(reading)
+        found = spans.candidates(layout, logits)
+        [ratings] = self._ranker({"features": found.features})
+        elements = tuple(
+            Element(ELEMENT_TYPES[kind], int(layout.starts[first]), int(layout.ends[end - 1]))
+            for kind, first, end in spans.choose(found, ratings - self._least)
+        )
+        return Argument(elements, estimate)

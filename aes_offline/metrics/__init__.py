@@ -1,0 +1,1 @@
+"""Agreement between the machine and people, as plain functions."""

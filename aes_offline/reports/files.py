@@ -1,0 +1,17 @@
+"""Writes a report so that its file is always whole: the old one or the new."""
+
+import tempfile
+from pathlib import Path
+
+from aes_offline.errors import UsageError
+
+
+def replace_file(path: Path, text: str) -> None:
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
+            partial = Path(folder) / "partial"
+            partial.touch(0o600)
+            partial.write_text(text, encoding="utf-8")
+            partial.replace(path)
+    except OSError as error:
+        raise UsageError(f"Cannot write {path}: {error.strerror}.") from error

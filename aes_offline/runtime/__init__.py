@@ -1,0 +1,1 @@
+"""The model pack, and the sessions that run it."""

@@ -1,0 +1,93 @@
+"""The one module that imports ONNX Runtime."""
+
+import contextlib
+import io
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from aes_offline.errors import DeviceError, UsageError
+from aes_offline.runtime.pack import Pack
+
+onnxruntime.disable_telemetry_events()
+# Failures arrive as exceptions; the native log would only scribble over the screen.
+onnxruntime.set_default_logger_severity(4)
+
+Graph = Callable[[Mapping[str, NDArray[Any]]], list[NDArray[Any]]]
+
+_PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
+PROBE = "shared/probe"
+PROBE_INPUT = {"ones": np.ones((8, 64), dtype=np.float32)}
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """A pack on a device. Each graph has a form for each device, over one file of weights."""
+
+    pack: Pack
+    device: str = "cpu"
+
+    def open(self, name: str) -> Graph:
+        return self._open(name, unsigned=self.saturates)
+
+    @cached_property
+    def saturates(self) -> bool:
+        """Whether signed 8-bit products overflow here, as they do on x86 CPUs without VNNI.
+
+        Unsigned ones are exact everywhere but take twice as long, so this is tried, not assumed.
+        """
+        for unsigned in (False, True):
+            [means] = self._open(PROBE, unsigned=unsigned)(PROBE_INPUT)
+            if np.allclose(means, 1, atol=1e-4):
+                return unsigned
+        raise DeviceError("This processor computes 8-bit products wrongly, so no score can be trusted.")
+
+    def _open(self, name: str, *, unsigned: bool) -> Graph:
+        options = onnxruntime.SessionOptions()
+        # Essays run side by side in workers. One thread also keeps every sum in one order.
+        options.intra_op_num_threads = 1
+        options.add_session_config_entry("session.x64quantprecision", str(int(unsigned)))
+        provider = _PROVIDERS[self.device]
+        if provider not in onnxruntime.get_available_providers():
+            raise _no_cuda("this build of ONNX Runtime has no CUDA support")
+        if self.device == "cuda" and find_spec("nvidia"):
+            with contextlib.redirect_stdout(io.StringIO()):
+                onnxruntime.preload_dlls()
+        path = self.pack.folder / f"{name}.{self.device}.onnx"
+        try:
+            session = onnxruntime.InferenceSession(path, options, [provider], enable_fallback=False)
+        except Exception as error:  # ONNX Runtime's errors share no narrower base
+            if self.device == "cuda":
+                raise _no_cuda(str(error).strip()) from error
+            raise
+        # The GPU wheel offers CUDA on any machine, then quietly runs on the CPU.
+        if provider not in session.get_providers():
+            raise _no_cuda("no NVIDIA GPU or no CUDA libraries were found")
+        return lambda inputs: session.run(None, inputs)
+
+
+def choose_runtime(pack: Pack, device: str) -> Runtime:
+    """`auto` is CUDA where a session really starts on it, and otherwise the CPU."""
+    if device not in ("auto", *_PROVIDERS):
+        raise UsageError(f"Unknown device {device!r}. Use auto, cpu or cuda.")
+    if device != "cpu":
+        try:
+            runtime = Runtime(pack, "cuda")
+            runtime.open(PROBE)
+            return runtime
+        except DeviceError:
+            if device == "cuda":
+                raise
+    return Runtime(pack, "cpu")
+
+
+def _no_cuda(cause: str) -> DeviceError:
+    return DeviceError(
+        f"CUDA did not start: {cause}. Install the `cuda` extra and NVIDIA's driver, or use --device cpu."
+    )

@@ -1,0 +1,1 @@
+"""From an annotated essay to a score, its confidence and its flags."""

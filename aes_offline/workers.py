@@ -1,0 +1,68 @@
+"""Runs a function over a stream in spawned processes, and keeps the stream's order."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
+
+import psutil
+
+from aes_offline.errors import AesError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_WORKER_BYTES = 700 * 2**20
+_QUEUED_PER_WORKER = 8
+
+_work: Callable[[Any], Any] | None = None
+
+
+def affordable_jobs() -> int:
+    """One for each core that this process may use, as far as free memory goes."""
+    process, cores = psutil.Process(), psutil.cpu_count(logical=False) or 1
+    if hasattr(process, "cpu_affinity"):  # not on macOS
+        cores = min(cores, len(process.cpu_affinity()))
+    return max(1, min(cores, psutil.virtual_memory().available // _WORKER_BYTES))
+
+
+def in_workers(
+    load: Callable[[], Callable[[Item], Result]], items: Iterable[Item], jobs: int
+) -> Generator[Result, None, None]:
+    """Each worker calls `load` once, for the function that it then applies to items."""
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start)
+    pending: deque[Future[Result]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(_apply, load, item))
+            while pending and (pending[0].done() or len(pending) >= jobs * _QUEUED_PER_WORKER):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenProcessPool as error:
+        raise AesError("A worker stopped, perhaps for lack of memory. Try again with --jobs 1.") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start() -> None:
+    # Ctrl-C is the parent's to handle; and if the parent is killed, its workers must not linger.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _apply(load: Callable[[], Callable[[Item], Result]], item: Item) -> Result:
+    global _work
+    _work = _work or load()
+    return _work(item)

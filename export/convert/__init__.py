@@ -1,0 +1,1 @@
+"""Float models to the pack: export, quantize, calibrate and check."""

@@ -1,0 +1,42 @@
+"""The words that the spelling pass knows beyond ERRANT's British list, and how common each word is."""
+
+import re
+from collections import Counter
+
+from errant.en.classifier import spell as british_words
+
+from export.convert.graphs import write_json
+from export.networks.encoder import load_tokenizer
+from export.run import Run
+
+_WORD = re.compile(r"(?<![\w'])[a-z]+(?![\w'])")
+_AMERICAN = (
+    (r"(?<=..)our", "or"),
+    (r"(?<=[tbg])re(?=s?$)", "er"),
+    (r"(?<=[tb])r(?=ed$|ing$)", "er"),
+    (r"ys(?=e|ing)", "yz"),
+    (r"(?<=def|off|ret|lic)enc", "ens"),
+    (r"(?<=...[aeio])ll(?=ed$|ing$|ers?$|ors?$|ous)", "l"),
+    (r"(?<=[lg])ogue", "og"),
+    (r"(?<=.)[ao]e(?=[dmtsu]..)", "e"),
+)
+
+
+def write_lexicon(run: Run) -> None:
+    used = Counter(word for essay in run.essays("train") for word in set(_WORD.findall(essay.text.lower())))
+    approved = Counter(word for pair in run.pairs("train") for word in _WORD.findall(pair.target))
+    # A word with a token of its own is common in print, whether or not these essays use it.
+    tokens = {
+        token[1:] for token in load_tokenizer(run.recipe.encoder.base)[0].get_vocab() if token[0] == "\u0120"
+    }
+    american = {
+        re.sub(old, new, word) for word in british_words for old, new in _AMERICAN if re.search(old, word)
+    }
+    words = {word for word in (*used, *tokens) if word in british_words and _WORD.fullmatch(word)}
+    words |= {word for word in american & (tokens | approved.keys()) if _WORD.fullmatch(word)}
+    words |= {word for word, count in approved.items() if count >= 3}
+    for pack in run.packs:
+        write_json(
+            pack.folder / "corrector" / "lexicon.json",
+            {w: used[w] + 2 * (w in tokens) for w in sorted(words)},
+        )

@@ -1,0 +1,1 @@
+"""The networks in PyTorch, as they are trained and as they are exported."""

@@ -1,0 +1,103 @@
+"""Trains the argument tagger."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from accelerate.utils import set_seed
+from torch import Tensor, nn
+from torch.nn import functional
+
+from aes_offline.annotate import tokens
+from aes_offline.layout import Layout
+from aes_offline.records import ELEMENT_TYPES, Element
+from export.networks.encoder import Encoder, load_tokenizer
+from export.networks.heads import ScoreHead, TagHead, score_loss
+from export.recipe import Recipe
+from export.run import Run
+from export.train.loop import batches_of, fit
+
+# One word in thirty begins a stretch, and the spans stand or fall by those words.
+BOUNDARY_WEIGHT = 8.0
+
+
+class Tagger(nn.Module):
+    def __init__(self, recipe: Recipe) -> None:
+        super().__init__()
+        self.encoder = Encoder(recipe.encoder)
+        self.tag_head = TagHead(self.encoder.width)
+        self.score_head = ScoreHead(self.encoder.width)
+        self.score_weight = recipe.tagger.score_weight
+
+    def forward(self, ids: Tensor, essays: list[dict[str, Any]]) -> dict[str, Tensor]:
+        lengths = [length for essay in essays for length in essay["lengths"]]
+        hidden = self.encoder(self.encoder.table(ids), lengths)
+        kinds, boundaries, scores = (hidden.new_zeros((), dtype=torch.float32) for _ in range(3))
+        for essay, states in zip(essays, hidden.split([sum(e["lengths"]) for e in essays]), strict=True):
+            logits = self.tag_head(states, essay["word_tokens"], essay["word_features"]).float()
+            errors = functional.cross_entropy(logits[:, :-1], essay["kinds"], reduction="none")
+            kinds = kinds + (errors * essay["weights"]).sum()
+            boundaries = boundaries + functional.binary_cross_entropy_with_logits(
+                logits[:, -1], essay["boundaries"], reduction="sum"
+            )
+            if essay["score"]:
+                logits = self.score_head(states, essay["essay_features"])
+                scores = scores + score_loss(logits, essay["score"])
+        words = sum(len(essay["kinds"]) for essay in essays)
+        return {
+            "elements": kinds / words,
+            "boundaries": BOUNDARY_WEIGHT * boundaries / words,
+            "score": self.score_weight * scores / len(essays),
+        }
+
+
+def word_labels(layout: Layout, elements: tuple[Element, ...]) -> dict[str, Tensor]:
+    """Each word's element, whether a stretch begins at it, and its weight in the loss."""
+    kinds = np.full(len(layout.words), len(ELEMENT_TYPES))
+    begins = np.zeros(len(kinds) + 1, dtype=np.float32)
+    begins[0] = 1
+    for element in elements:
+        first, last = layout.word_range(element.start, element.end)
+        kinds[first:last] = ELEMENT_TYPES.index(element.type)
+        begins[[first, last]] = 1
+    stretch = np.cumsum(begins[:-1]).astype(int) - 1
+    # Without this, long Evidence would drown the short elements that teachers ask about.
+    weights = np.sqrt(50 / np.maximum(np.bincount(stretch)[stretch], 10))
+    return {
+        "kinds": torch.from_numpy(kinds),
+        "boundaries": torch.from_numpy(begins[:-1]),
+        "weights": torch.from_numpy(weights).float(),
+    }
+
+
+def train(run: Run) -> None:
+    recipe = run.recipe
+    set_seed(recipe.seed)
+    essays = [essay for essay in run.essays("train") if essay.elements]
+    tokenizer, cls_id, sep_id = load_tokenizer(recipe.encoder.base)
+    model = Tagger(recipe)
+    model.encoder.freeze(recipe.tagger.frozen_layers)
+    if recipe.tagger.compile:
+        model.encoder.use_compiler()
+
+    def collate(batch: list[int]) -> dict[str, Any]:
+        ids, rows = [], []
+        for essay in (essays[index] for index in batch):
+            layout = Layout.of(essay.text)
+            pieces, word_tokens = tokens.tokenize(layout, tokenizer)
+            windows = tokens.windows(pieces, recipe.encoder.window, cls_id, sep_id)
+            ids.append(torch.from_numpy(windows.ids))
+            rows.append(
+                {
+                    "lengths": windows.lengths,
+                    "word_tokens": torch.from_numpy(windows.places[word_tokens]),
+                    "word_features": torch.from_numpy(tokens.word_features(layout)),
+                    "essay_features": torch.from_numpy(tokens.essay_features(layout)),
+                    "score": essay.score,
+                    **word_labels(layout, essay.elements or ()),
+                }
+            )
+        return {"ids": torch.cat(ids), "essays": rows}
+
+    batches = batches_of(len(essays), recipe.tagger, recipe.seed)
+    fit(model, batches, collate, recipe.tagger, run.weights("tagger"))
