@@ -26,6 +26,7 @@ Work = Annotated[
 ]
 RecipeName = Annotated[str, typer.Option("--recipe", metavar="NAME", help="laptop, paper, or a .toml file.")]
 Jobs = Annotated[int | None, typer.Option(min=1, metavar="N", help="Processes that annotate and evaluate.")]
+Essays = Annotated[int, typer.Option(min=1, metavar="N", help="Train essays for each run.")]
 PackFolder = Annotated[Path, typer.Option("--pack", metavar="DIR", help="The pack's folder.")]
 
 WORK, PACK = Path("work"), Path("models")
@@ -84,6 +85,30 @@ def evaluate(
     print(evaluation.summary(figures))
     if record:
         record_figures(pack, figures)
+
+
+@app.command()
+def compare(
+    essays: Essays = 3000,
+    seeds: Annotated[int, typer.Option(min=1, metavar="N", help="Runs of each kind.")] = 2,
+    work: Work = WORK,
+    recipe: RecipeName = "laptop",
+    jobs: Jobs = None,
+) -> None:
+    """Train scorers on text alone, with elements, mistakes and both; print the paper's Table 6."""
+    from export.experiments import compare_annotations
+
+    print(compare_annotations(_run(work, recipe, jobs), essays, seeds))
+
+
+@app.command()
+def unseen(
+    essays: Essays = 5000, work: Work = WORK, recipe: RecipeName = "laptop", jobs: Jobs = None
+) -> None:
+    """Train on two thirds of the prompts and score the others, three times; print the pooled QWK."""
+    from export.experiments import unseen_prompts
+
+    print(unseen_prompts(_run(work, recipe, jobs), essays))
 
 
 @app.command("run")

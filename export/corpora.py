@@ -106,6 +106,12 @@ def group_by_essay(pairs: Iterable[Pair]) -> dict[str, list[Pair]]:
     return groups
 
 
+def detokenize(tokens: list[str]) -> str:
+    from sacremoses import MosesDetokenizer  # slow to load, and most corpora do not need it
+
+    return str(MosesDetokenizer("en").detokenize(tokens, unescape=False)).replace(" n't", "n't")
+
+
 def _named(folder: Path, word: str, suffix: str) -> list[Path]:
     paths = sorted(folder.glob(f"*{word}*" if word else "*"))
     return [path for path in paths if path.name.removesuffix(".gz").endswith(suffix)]
@@ -143,13 +149,6 @@ def _element(row: dict[str, str], text: str) -> Element:
 
 def _m2(path: Path) -> Iterator[Pair]:
     """The first annotator's corrections, with the tokens joined again as people write."""
-    from sacremoses import MosesDetokenizer
-
-    joiner = MosesDetokenizer("en")
-
-    def join(tokens: list[str]) -> str:
-        return str(joiner.detokenize(tokens, unescape=False)).replace(" n't", "n't")
-
     with open_text(path) as file:
         blocks = "\n".join(file.read().splitlines()).strip().split("\n\n")
     for number, block in enumerate(blocks):
@@ -161,4 +160,4 @@ def _m2(path: Path) -> Iterator[Pair]:
             if annotator == edits[0][-1] and kind not in ("noop", "UNK", "Um"):
                 start, end = map(int, span.split())
                 target[start:end] = [] if correction == "-NONE-" else correction.split()
-        yield Pair(f"{path.name}:{number}", join(source), join(target))
+        yield Pair(f"{path.name}:{number}", detokenize(source), detokenize(target))

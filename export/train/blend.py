@@ -24,7 +24,7 @@ def fit_blend(features: Sequence[Mapping[str, float]], scores: Sequence[int]) ->
     ranges = {
         name: np.percentile([row[name] for row in features], [0.5, 99.5]).tolist() for name in features[0]
     }
-    ranges |= {name: [SCORES[0], SCORES[-1]] for name in ESTIMATES}
+    ranges |= {name: [SCORES[0], SCORES[-1]] for name in ESTIMATES if name in ranges}
     ranges = {name: bounds for name, bounds in ranges.items() if bounds[0] < bounds[1]}
     x, y = np.array([inputs(row, ranges) for row in features]), np.searchsorted(SCORES, scores)
     penalties = [np.where([name in ESTIMATES for name in ranges], ESTIMATE_PENALTY, p) for p in PENALTIES]

@@ -41,7 +41,7 @@ def fit(
 
     Goes on from the checkpoint beside `weights`, if there is one.
     """
-    accelerator = Accelerator(mixed_precision="bf16" if _has_bf16() else "no")
+    accelerator = new_accelerator()
     trained = [(name, p) for name, p in model.named_parameters() if p.requires_grad]
     groups = [
         {"params": [p for name, p in trained if name.startswith(_PRETRAINED) == is_old], "lr": rate}
@@ -82,8 +82,9 @@ def fit(
     shutil.rmtree(checkpoint, ignore_errors=True)
 
 
-def _has_bf16() -> bool:
-    """Without the instructions for it, bf16 is slower than float32."""
-    if torch.cuda.is_available():
-        return torch.cuda.is_bf16_supported()
-    return torch.cpu._is_avx512_bf16_supported()
+def new_accelerator() -> Accelerator:
+    """In bf16 where the device has instructions for it; without them it is slower than float32."""
+    has_bf16 = (
+        torch.cuda.is_bf16_supported if torch.cuda.is_available() else torch.cpu._is_avx512_bf16_supported
+    )
+    return Accelerator(mixed_precision="bf16" if has_bf16() else "no")

@@ -8,6 +8,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.vocab import Vocab
 from tqdm import tqdm
 
 from aes_offline.errors import UsageError
@@ -16,6 +17,7 @@ from export.run import Run
 
 BATCH = 48
 RATE = 4e-3
+_NO_TREE = 2**32 - 1
 
 
 def load_teacher(name: str) -> Language:
@@ -49,10 +51,26 @@ def train(run: Run) -> None:
     partial = folder(run).with_suffix(".partial")
     partial.parent.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(partial, exclude=["vocab"])
-    # A fresh vocabulary, so that the pack holds no list of the students' words.
-    spacy.blank("en").vocab.to_disk(partial / "vocab")
+    _bare_vocab(nlp).to_disk(partial / "vocab")
     shutil.rmtree(folder(run), ignore_errors=True)
     partial.rename(folder(run))
+
+
+def _bare_vocab(nlp: Language) -> Vocab:
+    """Only the labels and word endings that the models refer to: no list of the students' words."""
+    vocab, lemmatizer = spacy.blank("en").vocab, nlp.get_pipe("trainable_lemmatizer")
+    trees = [lemmatizer.trees[label] for label in lemmatizer.labels]
+    for tree in trees:
+        trees += [
+            lemmatizer.trees[i]
+            for side in ("prefix_tree", "suffix_tree")
+            if (i := tree.get(side, _NO_TREE)) != _NO_TREE
+        ]
+        for side in tree.keys() & {"orig", "subst"}:
+            vocab.strings.add(nlp.vocab.strings[tree[side]])
+    for label in (*nlp.get_pipe("tagger").labels, *nlp.get_pipe("parser").labels):
+        vocab.strings.add(label)
+    return vocab
 
 
 def _blank(spec: recipe.Parser) -> Language:

@@ -1,5 +1,7 @@
 """Trains the scorer, from the tagger's weights, on essays in the markup that it will meet in use."""
 
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -34,51 +36,66 @@ class Scorer(nn.Module):
             self.tags.data[tag.id] = sum(self.encoder.table.weight[ids].mean(0) for ids in parts) * 0.7
 
     def forward(self, ids: Tensor, essays: list[dict[str, Any]]) -> dict[str, Tensor]:
+        losses = map(score_loss, self.logits(ids, essays), (essay["score"] for essay in essays))
+        return {"score": torch.stack(list(losses)).mean()}
+
+    def logits(self, ids: Tensor, essays: list[dict[str, Any]]) -> list[Tensor]:
         words, tags = self.encoder.table(ids.clamp(min=0)), self.tags[ids.clamp(max=-1)]
         lengths = [length for essay in essays for length in essay["lengths"]]
         hidden = self.encoder(torch.where(ids[:, None] < 0, tags, words), lengths)
-        losses = [
-            score_loss(self.score_head(states, essay["essay_features"]), essay["score"])
-            for essay, states in zip(essays, hidden.split([sum(e["lengths"]) for e in essays]), strict=True)
+        states = hidden.split([sum(essay["lengths"]) for essay in essays])
+        return [
+            self.score_head(own, essay["essay_features"]) for essay, own in zip(essays, states, strict=True)
         ]
-        return {"score": torch.stack(losses).mean()}
 
 
-def chosen_essays(run: Run) -> list[Labelled]:
-    scored = {essay.id: essay for essay in run.essays("train") if essay.score}
-    return [scored[id_] for id_ in shuffled(scored)[: run.recipe.scorer.essays]]
+class Batcher:
+    """Essays in their markup, as the scorer's inputs."""
 
+    def __init__(
+        self, run: Run, essays: Sequence[Labelled], *, elements: bool = True, mistakes: bool = True
+    ) -> None:
+        self.essays, self.annotated = essays, annotate(run, essays)
+        self.tokenizer, *ends = load_tokenizer(run.recipe.encoder.base)
+        self._windowing = (run.recipe.encoder.window, *ends)
+        self._elements, self._mistakes = elements, mistakes
 
-def train(run: Run) -> None:
-    recipe = run.recipe
-    essays = chosen_essays(run)
-    annotated = annotate(run, essays)
-    set_seed(recipe.seed)
-    tokenizer, cls_id, sep_id = load_tokenizer(recipe.encoder.base)
-    model = Scorer(recipe)
-    load_model(model, run.weights("tagger"), strict=False)
-    model.name_tags(tokenizer)
-    if recipe.scorer.compile:
-        model.encoder.use_compiler()
-
-    def collate(batch: list[int]) -> dict[str, Any]:
+    def __call__(self, batch: list[int]) -> dict[str, Any]:
         ids, rows = [], []
         for index in batch:
-            layout = Layout.of(annotated[index].text)
-            marks = markup.tags(annotated[index].argument.elements, annotated[index].mistakes)
-            marked = markup.with_tags(tokens.tokenize(layout, tokenizer)[0], marks)
-            windows = tokens.windows(marked, recipe.encoder.window, cls_id, sep_id)
+            essay = self.annotated[index]
+            layout = Layout.of(essay.text)
+            marks = markup.tags(
+                essay.argument.elements if self._elements else (), essay.mistakes if self._mistakes else ()
+            )
+            marked = markup.with_tags(tokens.tokenize(layout, self.tokenizer)[0], marks)
+            windows = tokens.windows(marked, *self._windowing)
             ids.append(windows.ids)
             features = torch.from_numpy(tokens.essay_features(layout))
             rows.append(
-                {"lengths": windows.lengths, "essay_features": features, "score": essays[index].score}
+                {"lengths": windows.lengths, "essay_features": features, "score": self.essays[index].score}
             )
         return {"ids": torch.from_numpy(np.concatenate(ids)), "essays": rows}
 
-    fit(
-        model,
-        batches_of(len(essays), recipe.scorer, recipe.seed),
-        collate,
-        recipe.scorer,
-        run.weights("scorer"),
-    )
+
+def scored_sample(essays: Iterable[Labelled], count: int | None) -> list[Labelled]:
+    """A smaller sample is always the start of a larger one, so they share their annotations."""
+    scored = {essay.id: essay for essay in essays if essay.score}
+    return [scored[id_] for id_ in shuffled(scored)[:count]]
+
+
+def train(run: Run) -> None:
+    batcher = Batcher(run, scored_sample(run.essays("train"), run.recipe.scorer.essays))
+    fit_scorer(run.recipe, batcher, run.weights("scorer"), start=run.weights("tagger"))
+
+
+def fit_scorer(recipe: Recipe, batcher: Batcher, weights: Path, start: Path | None = None) -> None:
+    """From the weights in `start`, or else from stock ModernBERT."""
+    set_seed(recipe.seed)
+    model = Scorer(recipe)
+    if start:
+        load_model(model, start, strict=False)
+    model.name_tags(batcher.tokenizer)
+    if recipe.scorer.compile:
+        model.encoder.use_compiler()
+    fit(model, batches_of(len(batcher.essays), recipe.scorer, recipe.seed), batcher, recipe.scorer, weights)

@@ -20,6 +20,7 @@ from aes_offline import AesError, Engine
 from aes_offline.annotate.corrector import Corrector
 from aes_offline.runtime.pack import Pack
 from aes_offline.runtime.session import Runtime
+from export import experiments
 from export.__main__ import app
 from export.convert.gate import gate
 from export.publish import publish
@@ -50,7 +51,7 @@ def write_bases(folder, pack):
     )
     tokenizer.save_pretrained(folder / "t5")
     config = T5Config(
-        d_model=32, d_kv=8, d_ff=64, num_layers=1, num_decoder_layers=3, num_heads=4, decoder_start_token_id=0
+        d_model=32, d_kv=8, d_ff=64, num_layers=2, num_decoder_layers=3, num_heads=4, decoder_start_token_id=0
     )
     T5ForConditionalGeneration(config).save_pretrained(folder / "t5")
 
@@ -64,7 +65,13 @@ def write_data(folder, essays):
         spans = [("Position", 0, len(first)), ("Evidence", len(first) + 1, len(text))]
         elements = [dict(zip(("type", "start", "end"), span, strict=True)) for span in spans]
         rows.append(
-            {"id": str(i), "prompt": "Bells", "text": text, "score": 1 + i // 4, "elements": elements}
+            {
+                "id": str(i),
+                "prompt": f"Prompt {i % 4}",
+                "text": text,
+                "score": 1 + i // 4,
+                "elements": elements,
+            }
         )
     write_jsonl(folder / "persuade/train.jsonl", (row for i, row in enumerate(rows) if i % 6))
     write_jsonl(folder / "persuade/test.jsonl", rows[::6])
@@ -124,6 +131,31 @@ def test_the_exported_corrector_searches_as_transformers_does(run):
     ]
     assert [tokenizer.decode(ids[1:-1]) for ids in stock] == list(targets)
     assert [rewrite.text for rewrite in Corrector(Runtime(run.float_pack))(sources)] == list(targets)
+
+
+def test_the_comparison_trains_each_kind_with_each_seed(run):
+    table = experiments.compare_annotations(run, essays=4, seeds=2)
+    assert [line.split("|")[1].strip() for line in table.splitlines()[2:]] == [
+        "Text only",
+        "Elements",
+        "Mistakes",
+        "Both",
+    ]
+    assert len({path.read_bytes() for path in run.folder.glob("experiments/compare-*/*.safetensors")}) == 8
+
+
+def test_no_fold_learns_from_the_prompts_that_it_scores(run, monkeypatch):
+    learned, real = [], experiments.fit_scorer
+
+    def noting(recipe, batcher, weights):
+        learned.append({essay.prompt for essay in batcher.essays})
+        real(recipe, batcher, weights)
+
+    monkeypatch.setattr(experiments, "fit_scorer", noting)
+    assert "4 test essays" in experiments.unseen_prompts(run, essays=99)
+    assert len(learned) == 2
+    assert learned[0].isdisjoint({"Prompt 0", "Prompt 3"})
+    assert "Prompt 2" not in learned[1]
 
 
 def test_a_loss_past_the_gate_is_refused(tmp_path):
