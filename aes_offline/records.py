@@ -94,10 +94,9 @@ class Assessment:
     @classmethod
     def from_dict(cls, record: Mapping[str, Any]) -> Self:
         parts = {"elements": Element, "mistakes": Mistake, "flags": Flag}
-        values = {each.name: record[each.name] for each in fields(cls)}
-        return cls(
-            **values | {name: tuple(part(**row) for row in record[name]) for name, part in parts.items()}
-        )
+        values: dict[str, Any] = {each.name: record[each.name] for each in fields(cls)}
+        values |= {name: tuple(part(**row) for row in record[name]) for name, part in parts.items()}
+        return cls(**values)
 
 
 @dataclass(frozen=True, slots=True)

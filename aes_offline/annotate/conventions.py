@@ -18,7 +18,9 @@ from aes_offline.records import Mistake
 from aes_offline.runtime.session import Runtime
 
 LEAST_LIKENESS = 0.6
-_PLACEHOLDER = re.compile(r"\b[A-Za-z]+(?:_[A-Za-z]+)+")
+MOST_WORDS_IN_EDIT = 4
+# Placeholders such as Generic_Name, and addresses.
+_VERBATIM = re.compile(r"\b(?:[A-Za-z]+(?:_[A-Za-z]+)+|(?:https?://|www\.|[\w.]+@)\S*\w)")
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Conventions:
         return accept(self.propose(parsed), self._margin)
 
     def propose(self, parsed: Sequence[Parsed]) -> list[Proposal]:
-        rewrites = self._corrector([source.sentence.text for source in parsed])
+        rewrites = self._corrector([self.lexicon.respell(source.sentence.text) for source in parsed])
         changed = [
             (source, rewrite)
             for source, rewrite in zip(parsed, rewrites, strict=True)
@@ -67,7 +69,9 @@ class Conventions:
     def _proposals(self, source: Parsed, rewrite: Rewrite, target: Doc) -> Iterator[Proposal]:
         sentence = source.sentence
         for group in edit_groups(self._annotator, source.doc, target):
-            if any(_is_protected(sentence, edit) for edit in group):
+            if _is_rewrite(sentence.text, rewrite.text, group) or any(
+                _is_protected(sentence, e) for e in group
+            ):
                 continue
             mistakes = tuple(
                 Mistake(
@@ -79,8 +83,12 @@ class Conventions:
                 )
                 for edit in group
             )
+            first, last = group[0], group[-1]
+            old, new = sentence.text[first.start : last.end], rewrite.text[first.new_start : last.new_end]
             # The piece after an edit counts too: for a deletion, that is where the choice was made.
-            yield Proposal(mistakes, float(rewrite.chances[group[0].new_start : group[-1].new_end + 1].min()))
+            chance = float(rewrite.chances[first.new_start : last.new_end + 1].min())
+            both_agree = first.errant_type == "R:SPELL" and self.lexicon.respell(old) == new
+            yield Proposal(mistakes, 1.0 if both_agree else chance)
 
 
 def accept(proposals: Sequence[Proposal], least_chance: float) -> tuple[Mistake, ...]:
@@ -93,7 +101,14 @@ def _is_correction(source: str, target: str) -> bool:
     return source != target and likeness >= LEAST_LIKENESS and target == " ".join(target.split())
 
 
+def _is_rewrite(source: str, target: str, group: list[Edit]) -> bool:
+    """Where a phrase comes twice, T5 may lose its place, and skip or repeat all that lies between."""
+    old = source[group[0].start : group[-1].end].split()
+    new = target[group[0].new_start : group[-1].new_end].split()
+    return max(len(old), len(new)) > MOST_WORDS_IN_EDIT
+
+
 def _is_protected(sentence: Sentence, edit: Edit) -> bool:
     if not sentence.fixed.isdisjoint(range(edit.start - 1, edit.end + 1)):
         return True
-    return any(m.start() < edit.end and edit.start < m.end() for m in _PLACEHOLDER.finditer(sentence.text))
+    return any(m.start() < edit.end and edit.start < m.end() for m in _VERBATIM.finditer(sentence.text))

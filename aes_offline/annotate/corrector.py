@@ -83,8 +83,8 @@ class Corrector:
                 break
             past, top = [part[going[0] - top :] for part in past], int(going[0])
         return [
-            self._rewrite(p[1:].tolist(), c[1:]) if e else None
-            for p, c, e in zip(pieces, chances, ended, strict=True)
+            self._rewrite(pieces[i, 1:].tolist(), chances[i, 1:]) if ended[i] else None
+            for i in range(len(ended))
         ]
 
     def _rewrite(self, ids: list[int], chances: Floats) -> Rewrite:

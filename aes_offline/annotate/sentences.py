@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from aes_offline.layout import Layout
 
 MOST_WORDS = 80
+MOST_LETTERS = 60
 _STAND_IN = "*"
+_NO_WORD = "\ufffc"
 _JOINTS = frozenset({"and", "but", "so", "because", "then", "if", "when"})
 
 
@@ -25,15 +27,23 @@ def sentences(layout: Layout, knows: Callable[[str], bool]) -> list[Sentence]:
     found = []
     for start, end in layout.sentences():
         for first, last in _parts(layout.words, start, end):
-            text = " ".join(layout.words[first:last])
-            offsets = [at for i in range(first, last) for at in range(layout.starts[i], layout.ends[i] + 1)]
-            unknown = {character for character in set(text) if not knows(character)}
+            text, offsets = _joined(layout, first, last)
+            unknown = {character for character in set(text) if character == _NO_WORD or not knows(character)}
             fixed = {at for at, character in enumerate(text) if character in unknown}
             fixed |= {at for at, is_cut in ((0, first > start), (len(text) - 1, last < end)) if is_cut}
             text = text.translate(dict.fromkeys(map(ord, unknown), _STAND_IN))
             if any(map(str.isalpha, text)):
                 found.append(Sentence(text, offsets, frozenset(fixed), bool(layout.opens_paragraph[first])))
     return found
+
+
+def _joined(layout: Layout, first: int, last: int) -> tuple[str, list[int]]:
+    """A run of characters too long to be a word shrinks to one, or the parser could take minutes over it."""
+    words = [word if len(word) <= MOST_LETTERS else _NO_WORD for word in layout.words[first:last]]
+    places = zip(words, layout.starts[first:last].tolist(), layout.ends[first:last].tolist(), strict=True)
+    return " ".join(words), [
+        at for word, start, end in places for at in (*range(start, start + len(word)), end)
+    ]
 
 
 def _parts(words: list[str], start: int, end: int) -> Iterator[tuple[int, int]]:

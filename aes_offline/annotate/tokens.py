@@ -14,6 +14,8 @@ Floats = NDArray[np.float32]
 
 WORD_FEATURES = 13
 ESSAY_FEATURES = 4
+# In words. Greetings and sign-offs are too short to count as paragraphs.
+_FULL_PARAGRAPH = 12
 
 
 @dataclass(frozen=True)
@@ -82,9 +84,9 @@ def word_features(layout: Layout) -> Floats:
     paragraph = np.cumsum(layout.opens_paragraph) - 1
     sizes = np.bincount(paragraph)
     within = index - np.flatnonzero(layout.opens_paragraph)[paragraph]
-    # Greetings and sign-offs are too short to count as the first or last paragraph.
-    full = np.cumsum(sizes >= 12)
-    before, after = (full - (sizes >= 12))[paragraph], (full[-1] - full)[paragraph]
+    full = np.cumsum(sizes >= _FULL_PARAGRAPH)
+    before = np.take(full - (sizes >= _FULL_PARAGRAPH), paragraph)
+    after = np.take(full[-1] - full, paragraph)
     columns = [
         layout.opens_paragraph,
         np.roll(layout.opens_paragraph, -1),
@@ -109,5 +111,5 @@ def essay_features(layout: Layout) -> Floats:
     # Past these bounds the corpus has too few essays to say what length means.
     length = np.log(np.clip(len(layout.words), 50, 1200) / 400) * 2
     variety = np.log(np.clip(len({word.lower() for word in layout.words}), 25, 500) / 190) * 2.5
-    paragraphs = np.log(np.clip((sizes >= 12).sum(), 1, 8) / 4)
+    paragraphs = np.log(np.clip((sizes >= _FULL_PARAGRAPH).sum(), 1, 8) / 4)
     return np.array([length, length**2 / 2, variety, paragraphs], dtype=np.float32)

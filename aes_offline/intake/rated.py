@@ -63,8 +63,9 @@ def _score_columns(header: list[str], score: str | None, raters: Sequence[str]) 
     """Without a column of settled scores, the first rater's stands for it."""
     if len(raters) not in (0, 2):
         raise UsageError("Give --rater-column twice, once for each rater.")
-    usual = [] if raters or not all(present(header, names) for names in RATER_NAMES) else RATER_NAMES
-    pair = [find_column(header, names, "--rater-column") for names in usual or [[name] for name in raters]]
+    pair = [find_column(header, [name], "--rater-column") for name in raters]
+    if not pair and all(present(header, names) for names in RATER_NAMES):
+        pair = [find_column(header, names, "--rater-column") for names in RATER_NAMES]
     if pair and not score and not present(header, SCORE_NAMES):
         return pair[0], pair
     # Beside a `score`, a `grade` is the student's year at school.

@@ -11,7 +11,8 @@ MOST_CHARACTERS = 200_000
 
 _WRAP_WIDTHS = range(38, 133)
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
+    "\x1b\\[[0-9;]*m"
+    "|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
     # Joiners do real work inside emoji and other scripts.
     "|(?<=[ -~])[\u200c\u200d]+|[\u200c\u200d]+(?=[ -~])"
 )

@@ -58,7 +58,7 @@ def interval(
     measure: Measure, human: ArrayLike, machine: ArrayLike, draws: int = 1000
 ) -> tuple[float, float]:
     """A 95% percentile bootstrap interval, the same on every run and in any order of essays."""
-    order = np.lexsort((human, machine))
+    order = np.lexsort(np.array([human, machine]))
     h, m, rng = np.asarray(human)[order], np.asarray(machine)[order], np.random.default_rng(0)
     values = np.array(
         [measure(h[draw], m[draw]) for _ in range(draws) for draw in [rng.integers(len(h), size=len(h))]]

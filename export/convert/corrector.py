@@ -39,6 +39,7 @@ def convert(run: Run) -> None:
     aside = scores_by_margin(run, run.pack, run.pairs("aside"), judge)
     margin = max(MARGINS, key=lambda option: aside(option).f05)
     _write_margin(run, margin)
+    print(f"corrector: a margin of {margin} gives {aside(margin)} on the pairs kept aside")
     gate(
         run, "corrector", "f05", lambda pack: scores_by_margin(run, pack, run.pairs("dev"), judge)(margin).f05
     )

@@ -25,7 +25,7 @@ from export.convert.graphs import OPSET, write_graphs
 
 Feed = Mapping[str, NDArray[Any]]
 
-_CONSTANTS = {
+_CONSTANTS: dict[str, NDArray[Any]] = {
     "int8.last_axis": np.array([-1]),
     "int8.least": np.array(1e-12, dtype=np.float32),
     "int8.step": np.array(1 / 127, dtype=np.float32),

@@ -32,7 +32,9 @@ def test_a_sentence_to_a_line_is_not_taken_for_wrapping():
 
 def test_invisible_characters_go_and_emoji_stay_whole():
     family = "\U0001f468\u200d\U0001f467"
-    assert clean(f"\ufeffsc\u200bho\xado\u200dl\x1b cafe\u0301 {family}") == f"school caf\u00e9 {family}"
+    assert (
+        clean(f"\ufeffsc\u200bho\xado\u200dl\x1b \x1b[32mcafe\u0301 {family}") == f"school caf\u00e9 {family}"
+    )
 
 
 @given(st.text(st.characters()))
