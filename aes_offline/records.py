@@ -16,6 +16,7 @@ ELEMENT_TYPES = (
 MISTAKE_CATEGORIES = ("Spelling", "PunctOrth", "Grammar")
 SCORES = (1, 2, 3, 4, 5, 6)
 WORKSPACE_FILE = "workspace.sqlite"
+EVALUATION_FILE = "evaluation.html"
 
 Status = Literal["scored", "withheld", "failed"]
 FlagKind = Literal["gaming", "unusual", "uncertain", "alert"]

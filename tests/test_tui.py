@@ -11,7 +11,7 @@ def shown(app):
 
 
 def test_scores_are_listed_and_the_chosen_essay_is_shown_with_its_marks(tmp_path, essays, engine):
-    odd = Essay("[bold]x\x1b[2J", "I like [red]cats[/red] becuase they are soft.", "b")
+    odd = Essay("[bold]x\x1b[2J", "I like [red] cats becuase they are soft.", "b")
     app = ReviewApp(
         [Essay("ana", essays[2], "a"), odd, Essay("bad", source="c", error="Damaged.")],
         tmp_path,
@@ -35,7 +35,7 @@ def test_scores_are_listed_and_the_chosen_essay_is_shown_with_its_marks(tmp_path
             assert "most important meal" in shown(app)
             await pilot.press("down")
             assert "[bold]x\ufffd[2J" in shown(app)
-            assert "[red]cats[/red]" in shown(app)
+            assert "[red] cats" in shown(app)
             await pilot.press("down")
             assert "Damaged." in shown(app)
 

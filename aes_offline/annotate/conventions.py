@@ -1,26 +1,21 @@
 """Mistakes of spelling, punctuation and grammar: the corrector proposes, ERRANT names them."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import errant
+import numpy as np
 import spacy
-from rapidfuzz.distance import Indel
 from spacy.tokens import Doc
 
+from aes_offline.annotate import guards
 from aes_offline.annotate.corrector import Corrector, Rewrite
-from aes_offline.annotate.edits import Edit, category, edit_groups
+from aes_offline.annotate.edits import category, edit_groups
 from aes_offline.annotate.sentences import Sentence, sentences
 from aes_offline.annotate.spelling import Lexicon
 from aes_offline.layout import Layout
 from aes_offline.records import Mistake
 from aes_offline.runtime.session import Runtime
-
-LEAST_LIKENESS = 0.6
-MOST_WORDS_IN_EDIT = 4
-# Placeholders such as Generic_Name, and addresses.
-_VERBATIM = re.compile(r"\b(?:[A-Za-z]+(?:_[A-Za-z]+)+|(?:https?://|www\.|[\w.]+@)\S*\w)")
 
 
 @dataclass(frozen=True)
@@ -53,12 +48,14 @@ class Conventions:
         return accept(self.propose(parsed), self._margin)
 
     def propose(self, parsed: Sequence[Parsed]) -> list[Proposal]:
-        rewrites = self._corrector([self.lexicon.respell(source.sentence.text) for source in parsed])
-        changed = [
-            (source, rewrite)
-            for source, rewrite in zip(parsed, rewrites, strict=True)
-            if rewrite and _is_correction(source.sentence.text, rewrite.text)
-        ]
+        respelled = [self.lexicon.respell(source.sentence.text) for source in parsed]
+        changed = []
+        for source, text, rewrite in zip(parsed, respelled, self._corrector(respelled), strict=True):
+            if not rewrite or not guards.is_correction(source.sentence.text, rewrite.text):
+                # T5 failed on this sentence; the dictionary's corrections still stand.
+                rewrite = Rewrite(text, np.ones(len(text) + 1, dtype=np.float32))
+            if rewrite.text != source.sentence.text:
+                changed.append((source, rewrite))
         targets = self._nlp.pipe(rewrite.text for _, rewrite in changed)
         return [
             proposal
@@ -69,9 +66,7 @@ class Conventions:
     def _proposals(self, source: Parsed, rewrite: Rewrite, target: Doc) -> Iterator[Proposal]:
         sentence = source.sentence
         for group in edit_groups(self._annotator, source.doc, target):
-            if _is_rewrite(sentence.text, rewrite.text, group) or any(
-                _is_protected(sentence, e) for e in group
-            ):
+            if not guards.is_allowed(sentence, rewrite.text, group, self.lexicon):
                 continue
             mistakes = tuple(
                 Mistake(
@@ -93,22 +88,3 @@ class Conventions:
 
 def accept(proposals: Sequence[Proposal], least_chance: float) -> tuple[Mistake, ...]:
     return tuple(mistake for p in proposals if p.chance >= least_chance for mistake in p.mistakes)
-
-
-def _is_correction(source: str, target: str) -> bool:
-    """Changed, but not written anew."""
-    likeness = Indel.normalized_similarity(source.lower(), target.lower())
-    return source != target and likeness >= LEAST_LIKENESS and target == " ".join(target.split())
-
-
-def _is_rewrite(source: str, target: str, group: list[Edit]) -> bool:
-    """Where a phrase comes twice, T5 may lose its place, and skip or repeat all that lies between."""
-    old = source[group[0].start : group[-1].end].split()
-    new = target[group[0].new_start : group[-1].new_end].split()
-    return max(len(old), len(new)) > MOST_WORDS_IN_EDIT
-
-
-def _is_protected(sentence: Sentence, edit: Edit) -> bool:
-    if not sentence.fixed.isdisjoint(range(edit.start - 1, edit.end + 1)):
-        return True
-    return any(m.start() < edit.end and edit.start < m.end() for m in _VERBATIM.finditer(sentence.text))

@@ -45,6 +45,9 @@ class Lexicon:
         lower = word.lower()
         return lower in self._counts or lower in british_words or word.title() in british_words
 
+    def is_common(self, word: str) -> bool:
+        return word in self._counts
+
     def respell(self, sentence: str) -> str:
         return WORD.sub(lambda match: self._meant(match[0]), sentence)
 

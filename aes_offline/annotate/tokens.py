@@ -85,7 +85,7 @@ def word_features(layout: Layout) -> Floats:
     sizes = np.bincount(paragraph)
     within = index - np.flatnonzero(layout.opens_paragraph)[paragraph]
     full = np.cumsum(sizes >= _FULL_PARAGRAPH)
-    before = np.take(full - (sizes >= _FULL_PARAGRAPH), paragraph)
+    before: Indices = np.take(full - (sizes >= _FULL_PARAGRAPH), paragraph)
     after = np.take(full[-1] - full, paragraph)
     columns = [
         layout.opens_paragraph,

@@ -9,6 +9,7 @@ import typer
 
 from aes_offline.cli import shared
 from aes_offline.errors import UsageError
+from aes_offline.records import EVALUATION_FILE
 
 
 def evaluate(
@@ -67,7 +68,7 @@ def evaluate(
         print(report.to_json(found))
     else:
         report.print_tables(found, sys.stdout)
-    page = html or workspace / "evaluation.html"
+    page = html or workspace / EVALUATION_FILE
     replace_file(page, report.to_html(found))
     shared.say_tally(engine, workspace, tally)
     shared.say(f"The page with charts is {page}")

@@ -9,7 +9,7 @@ from pathlib import Path
 from aes_offline.errors import InputError, UsageError
 from aes_offline.intake import documents, tables
 from aes_offline.intake.tables import Columns
-from aes_offline.records import WORKSPACE_FILE, Essay
+from aes_offline.records import EVALUATION_FILE, WORKSPACE_FILE, Essay
 
 MOST_TABLE_BYTES = 2**30
 
@@ -67,9 +67,7 @@ def _walk(folder: Path, root: Path, intake: Intake) -> Iterator[tuple[Path, str]
         return
     for child in children:
         is_folder = os.path.isdir(child)  # noqa: PTH112 - unlike Path.is_dir, it never raises
-        is_ours = child.name.startswith(WORKSPACE_FILE) or (
-            is_folder and os.path.lexists(child / WORKSPACE_FILE)
-        )
+        is_ours = child.name.startswith(WORKSPACE_FILE) or child.name == EVALUATION_FILE
         is_note = folder == root and _TEACHERS_NOTES.fullmatch(child.name)
         if is_ours or is_note or _CLUTTER.fullmatch(child.name) or (is_folder and child.is_symlink()):
             intake.skipped.append(_printable(str(child)))

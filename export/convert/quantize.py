@@ -70,7 +70,8 @@ def write_probe(pack: Pack) -> None:
         [helper.make_node("MatMul", ["ones", "mean"], ["means"])], "probe", [ones], [means]
     )
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", OPSET)], ir_version=8)
-    arrays = _CONSTANTS | {
+    arrays: dict[str, NDArray[Any]] = {
+        **_CONSTANTS,
         "ones.evener": np.ones(width, dtype=np.float32),
         "mean.int8": np.full((width, width), 127, dtype=np.int8),
         "mean.scale": np.full(width, 1 / 127 / width, dtype=np.float32),

@@ -16,6 +16,7 @@ PENALTIES = (30.0, 100.0, 300.0, 1000.0, 3000.0)
 # The two estimates nearly repeat each other; this is just enough to share the weight out evenly.
 ESTIMATE_PENALTY = 1.0
 FLAGGED_SHARE = 0.1
+FOLDS = 5
 
 Array = NDArray[np.float64]
 
@@ -40,7 +41,7 @@ def fit_blend(features: Sequence[Mapping[str, float]], scores: Sequence[int]) ->
 
 def _out_of_fold(x: Array, y: NDArray[np.int64], penalty: Array) -> Array:
     spread = np.zeros((len(y), len(SCORES)))
-    for fitted, held in KFold(5, shuffle=True, random_state=0).split(x):
+    for fitted, held in KFold(min(FOLDS, len(y)), shuffle=True, random_state=0).split(x):
         weights, steps = _regress(x[fitted], y[fitted], penalty)
         spread[held] = chances(x[held] @ weights, steps)
     return spread

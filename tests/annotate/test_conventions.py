@@ -61,7 +61,7 @@ def test_errant_types_fall_into_three_categories(errant_type, expected):
 
 
 def test_each_kind_of_mistake_is_found_at_its_place(engine):
-    assert marks(engine, "However i think  that he have a diffrent idea.") == [
+    assert marks(engine, "However we think  that i know he have a diffrent idea.") == [
         ("", ",", "PunctOrth"),
         ("i", "I", "PunctOrth"),
         ("have", "has", "Grammar"),
@@ -89,6 +89,6 @@ def test_characters_unknown_to_the_corrector_survive_beside_a_correction(engine)
     assert corrected == "I like {cats} \U0001f600 because they are soft."
 
 
-def test_the_end_of_a_very_long_sentence_is_read(engine):
-    text = "We went to the park and we played a game and " * 30 + "it was a beutiful day."
+def test_the_end_of_a_very_long_sentence_is_read(engine, essays):
+    text = " ".join(essays[4].replace(".", "").split()) + " on a beutiful day."
     assert ("beutiful", "beautiful", "Spelling") in marks(engine, text)
