@@ -8,6 +8,7 @@ from pathlib import Path
 from aes_offline.records import Assessment, Essay
 from aes_offline.runtime.pack import MANIFEST, Pack, checksum, shipped_pack
 from aes_offline.runtime.session import Runtime, choose_runtime
+from aes_offline.runtime.silence import import_urllib3_without_its_probe
 from aes_offline.workers import affordable_jobs, in_workers
 
 # A worker takes about as long to start as this many essays take to score.
@@ -59,6 +60,7 @@ class Engine:
 
 
 def _load(runtime: Runtime, model: str) -> Callable[[Essay], Assessment]:
+    import_urllib3_without_its_probe()
     # A process that only hands out work is spared spaCy's import.
     from aes_offline.pipeline import Pipeline
 
