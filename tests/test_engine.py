@@ -61,12 +61,12 @@ def test_typography_and_spacing_do_not_move_a_result(engine, essays, results):
 
 
 def test_the_last_paragraph_of_5000_words_is_marked_and_counts(engine, essays):
-    body = "\n".join([*essays[2:], *essays[2:]])
-    ending = "\nIn conclusion, school should start later {} students need more sleep to learn."
-    one, other = (engine.assess(body + ending.format(word)) for word in ("becuase", "because"))
+    body, _, ending = "\n".join([*essays[2:], *essays[2:]]).rstrip().rpartition("\n")
+    endings = (ending.replace("education", "educaton"), ending)
+    one, other = (engine.assess(f"{body}\n{each}") for each in endings)
     assert len(body.split()) > 5000
-    assert one.elements[-1].end > len(body)
-    assert one.mistakes[-1].suggestion == "because"
+    assert (one.elements[-1].type, one.elements[-1].end) == ("Concluding Statement", len(one.text))
+    assert "education" in [mistake.suggestion for mistake in one.mistakes if mistake.start > len(body)]
     assert one.estimate != other.estimate
     assert "long" in [flag.code for flag in one.flags]
 
