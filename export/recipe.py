@@ -36,10 +36,19 @@ class Encoder(Section):
     window: int
 
 
-class Tagger(Schedule):
+class TaggerRound(Schedule):
     frozen_layers: int
     score_weight: float
     """The tagger also learns to score, which gives the scorer its start."""
+    rare_weight: float = 1.0
+    """How much more a word of a Counterclaim or Rebuttal counts."""
+    reflowed: float = 0.0
+    """The share of essays shown with no paragraph breaks, or with one after every sentence."""
+
+
+class Tagger(TaggerRound):
+    then: list[TaggerRound] = []
+    """Further rounds, each going on from the weights of the one before."""
 
 
 class Scorer(Schedule):
@@ -53,6 +62,8 @@ class Corrector(Schedule):
     """The base model's decoder layers to keep; all if unset."""
     noise: float
     """The share of sentences given made-up mistakes, after the first epoch."""
+    least_doubt: float = 0.0
+    """A piece that the encoder doubts less than this is copied unasked. With 0 the search is exactly greedy."""
 
 
 class Parser(Section):

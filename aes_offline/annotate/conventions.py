@@ -11,19 +11,12 @@ from spacy.tokens import Doc
 from aes_offline.annotate import guards
 from aes_offline.annotate.corrector import Corrector, Rewrite
 from aes_offline.annotate.edits import category, edit_groups
+from aes_offline.annotate.margin import Proposal, accept
 from aes_offline.annotate.sentences import Sentence, sentences
 from aes_offline.annotate.spelling import Lexicon
 from aes_offline.layout import Layout
 from aes_offline.records import Mistake
 from aes_offline.runtime.session import Runtime
-
-
-@dataclass(frozen=True)
-class Proposal:
-    """Mistakes that stand or fall together, and the corrector's chance for its least sure piece."""
-
-    mistakes: tuple[Mistake, ...]
-    chance: float
 
 
 @dataclass(frozen=True)
@@ -45,7 +38,8 @@ class Conventions:
         return list(map(Parsed, found, self._nlp.pipe(sentence.text for sentence in found)))
 
     def mistakes(self, parsed: Sequence[Parsed]) -> tuple[Mistake, ...]:
-        return accept(self.propose(parsed), self._margin)
+        words = sum(source.sentence.text.count(" ") + 1 for source in parsed)
+        return accept(self.propose(parsed), self._margin, words)
 
     def propose(self, parsed: Sequence[Parsed]) -> list[Proposal]:
         respelled = [self.lexicon.respell(source.sentence.text) for source in parsed]
@@ -84,7 +78,3 @@ class Conventions:
             chance = float(rewrite.chances[first.new_start : last.new_end + 1].min())
             both_agree = first.errant_type == "R:SPELL" and self.lexicon.respell(old) == new
             yield Proposal(mistakes, 1.0 if both_agree else chance)
-
-
-def accept(proposals: Sequence[Proposal], least_chance: float) -> tuple[Mistake, ...]:
-    return tuple(mistake for p in proposals if p.chance >= least_chance for mistake in p.mistakes)

@@ -6,15 +6,17 @@ from rapidfuzz.distance import Indel
 
 from aes_offline.annotate.edits import Edit
 from aes_offline.annotate.sentences import Sentence
-from aes_offline.annotate.spelling import Lexicon
+from aes_offline.annotate.spelling import Lexicon, american_spellings
 
 LEAST_LIKENESS = 0.6
 LEAST_NAME_LIKENESS = 0.8
 MOST_WORDS_IN_EDIT = 4
 
-# Placeholders such as Generic_Name, and addresses.
-_VERBATIM = re.compile(r"\b(?:[A-Za-z]+(?:_[A-Za-z]+)+|(?:https?://|www\.|[\w.]+@)\S*\w)")
-_CAPITALISED = re.compile(r"(?<=[\w,.] )[A-Z][a-z]+")
+# Placeholders such as Generic_Name, names such as McCoy, and addresses.
+_VERBATIM = re.compile(r"\b(?:[A-Za-z]+(?:_[A-Za-z]+)+|Ma?c[A-Z][a-z]+|(?:https?://|www\.|[\w.]+@)\S*\w)")
+_CAPITALISED = re.compile(r"(?<=[\w,.] )[A-Z][A-Za-z]*[a-z]")
+# Right as they are in British writing: Mr Jones, George W Bush, 7:30pm.
+_SHORTENED = re.compile(r"\b(?:Mrs?|Ms|Dr|St|[B-HJ-Z](?= [A-Z])|\d+[ap]m)\b(?!\.)")
 
 
 def is_correction(source: str, target: str) -> bool:
@@ -36,9 +38,21 @@ def is_allowed(sentence: Sentence, target: str, group: list[Edit], lexicon: Lexi
         # Where a phrase comes twice, T5 may lose its place, and skip or repeat all that lies between.
         max(len(old.split()), len(new.split())) <= MOST_WORDS_IN_EDIT
         and sentence.fixed.isdisjoint(range(first.start - 1, last.end + 1))
+        and first.start not in sentence.quoted
+        and last.end - 1 not in sentence.quoted
         and not touched(_VERBATIM)
+        and not (old in touched(_SHORTENED) and old == re.sub("[. ]", "", new))
+        and not _restyles(old.lower(), new.lower(), lexicon)
         and not any(word in old and _renames(word, new, lexicon) for word in touched(_CAPITALISED))
     )
+
+
+def _restyles(old: str, new: str, lexicon: Lexicon) -> bool:
+    """A British spelling made American, or a real word that students seldom use swapped for another."""
+    if old == new or not (old.isalpha() and new.isalpha() and old in lexicon):
+        return False
+    is_inflection = old.startswith(new[:-1]) or new.startswith(old[:-1])
+    return new in american_spellings(old) or (lexicon.is_rare(old) and len(old) > 5 and not is_inflection)
 
 
 def _renames(word: str, new: str, lexicon: Lexicon) -> bool:

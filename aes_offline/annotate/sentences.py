@@ -1,14 +1,17 @@
 """An essay as the sentences that the corrector and the parser read, with the way back to it."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from aes_offline.layout import Layout
+from aes_offline.layout import Layout, plain
 
 MOST_WORDS = 80
 MOST_LETTERS = 60
 _STAND_IN = "*"
 _NO_WORD = "\ufffc"
+# Longer than this, its closing mark is likelier another quotation's.
+QUOTATION = re.compile(r"""(?<![^\s(,:-])"(?=[\w.\['])([^"\n]{1,400})(?<=[^\s(])"(?!\w)""")
 _JOINTS = frozenset({"and", "but", "so", "because", "then", "if", "when"})
 
 
@@ -21,10 +24,13 @@ class Sentence:
     fixed: frozenset[int]
     """Places in `text` that no correction may touch: stand-ins, and the ends of a cut."""
     opens_paragraph: bool
+    quoted: frozenset[int]
+    """Places in `text` that hold someone else's words."""
 
 
 def sentences(layout: Layout, knows: Callable[[str], bool]) -> list[Sentence]:
     found = []
+    quotations = {at for match in QUOTATION.finditer(plain(layout.text)) for at in range(*match.span(1))}
     for start, end in layout.sentences():
         for first, last in _parts(layout.words, start, end):
             text, offsets = _joined(layout, first, last)
@@ -33,7 +39,9 @@ def sentences(layout: Layout, knows: Callable[[str], bool]) -> list[Sentence]:
             fixed |= {at for at, is_cut in ((0, first > start), (len(text) - 1, last < end)) if is_cut}
             text = text.translate(dict.fromkeys(map(ord, unknown), _STAND_IN))
             if any(map(str.isalpha, text)):
-                found.append(Sentence(text, offsets, frozenset(fixed), bool(layout.opens_paragraph[first])))
+                quoted = frozenset(at for at, offset in enumerate(offsets) if offset in quotations)
+                opens = bool(layout.opens_paragraph[first])
+                found.append(Sentence(text, offsets, frozenset(fixed), opens, quoted))
     return found
 
 

@@ -20,7 +20,20 @@ WORD = re.compile(r"""(?<![^\s"(,;])[a-z]{3,}(?=[.,;:?!")]*(?:\s|$))""")
 PER_LETTER, PER_SOUND, PER_LOST_LETTER, FIRST_LETTER = 2.0, 1.5, 2.0, 1.0
 # Past this, for each square root of a letter, the candidate is wrong more often than right.
 MOST_COST = 1.6
+# In essays of the training corpus.
+RARE = 8
 
+_AMERICAN = (
+    (r"(?<=..)our", "or"),
+    (r"(?<=[tbg])re(?=s?$)", "er"),
+    (r"(?<=...)is(?=e[ds]?$|ing$|ations?$)", "iz"),
+    (r"(?<=[tb])r(?=ed$|ing$)", "er"),
+    (r"ys(?=e|ing)", "yz"),
+    (r"(?<=def|off|ret|lic)enc", "ens"),
+    (r"(?<=...[aeio])ll(?=ed$|ing$|ers?$|ors?$|ous)", "l"),
+    (r"(?<=[lg])ogue", "og"),
+    (r"(?<=.)[ao]e(?=[dmtsu]..)", "e"),
+)
 _SOUNDS = [
     (re.compile(old), new)
     for old, new in [
@@ -48,6 +61,9 @@ class Lexicon:
     def is_common(self, word: str) -> bool:
         return word in self._counts
 
+    def is_rare(self, word: str) -> bool:
+        return self._counts.get(word, 0) < RARE
+
     def respell(self, sentence: str) -> str:
         return WORD.sub(lambda match: self._meant(match[0]), sentence)
 
@@ -63,6 +79,11 @@ class Lexicon:
         if best == word or costs[best] - math.log1p(self._counts[best]) / 2 > MOST_COST * len(word) ** 0.5:
             return word
         return best
+
+
+def american_spellings(word: str) -> set[str]:
+    """What `word` might be in American spelling, if it were British."""
+    return {re.sub(old, new, word) for old, new in _AMERICAN} - {word}
 
 
 def _cost(word: str, other: str, distance: float) -> float:

@@ -66,6 +66,9 @@ def discourse_features(sentence_cues: Sequence[Sequence[Cue]]) -> dict[str, floa
     developing = sum(count for label, count in counts.items() if label.startswith("arg_dev"))
     return {label: float(counts[label]) for label in LABELS} | {
         "arguments": len(sizes),
+        "arg_dev_total": developing,
+        "longest_argument": max(sizes),
+        "sentences_with_cues": sum(map(bool, sentence_cues)),
         "developed_arguments": sum(size >= 3 for size in sizes),
         "sentences_per_argument": sum(sizes) / len(sizes),
         "development_per_argument": developing / len(sizes),

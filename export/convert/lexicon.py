@@ -5,7 +5,7 @@ from collections import Counter
 
 from errant.en.classifier import spell as british_words
 
-from aes_offline.annotate.spelling import WORD
+from aes_offline.annotate.spelling import WORD, american_spellings
 from export.convert.graphs import write_json
 from export.networks.encoder import load_tokenizer
 from export.run import Run
@@ -14,16 +14,6 @@ from export.run import Run
 FAMILIAR = 4
 
 _WORD = re.compile(r"(?<![\w'])[a-z]+(?![\w'])")
-_AMERICAN = (
-    (r"(?<=..)our", "or"),
-    (r"(?<=[tbg])re(?=s?$)", "er"),
-    (r"(?<=[tb])r(?=ed$|ing$)", "er"),
-    (r"ys(?=e|ing)", "yz"),
-    (r"(?<=def|off|ret|lic)enc", "ens"),
-    (r"(?<=...[aeio])ll(?=ed$|ing$|ers?$|ors?$|ous)", "l"),
-    (r"(?<=[lg])ogue", "og"),
-    (r"(?<=.)[ao]e(?=[dmtsu]..)", "e"),
-)
 
 
 def write_lexicon(run: Run) -> None:
@@ -33,9 +23,7 @@ def write_lexicon(run: Run) -> None:
     tokens = {
         token[1:] for token in load_tokenizer(run.recipe.encoder.base)[0].get_vocab() if token[0] == "\u0120"
     }
-    american = {
-        re.sub(old, new, word) for word in british_words for old, new in _AMERICAN if re.search(old, word)
-    }
+    american = {spelling for word in british_words for spelling in american_spellings(word)}
     words = {word for word in (*used, *tokens) if word in british_words and _WORD.fullmatch(word)}
     words |= {word for word in american & (tokens | approved.keys()) if _WORD.fullmatch(word)}
     words |= {word for word, count in approved.items() if count >= 3}

@@ -29,6 +29,7 @@ _CONSTANTS: dict[str, NDArray[Any]] = {
     "int8.last_axis": np.array([-1]),
     "int8.least": np.array(1e-12, dtype=np.float32),
     "int8.step": np.array(1 / 127, dtype=np.float32),
+    "int8.one": np.array(1, dtype=np.float32),
     "int8.zero": np.array(128, dtype=np.uint8),
 }
 
@@ -124,16 +125,20 @@ def _peaks(model: onnx.ModelProto, names: list[str], feeds: Iterable[Feed]) -> d
 
 def _integer_product(x: str, weight: str, y: str) -> list[onnx.NodeProto]:
     node = helper.make_node
-    operands = [f"{x}.uint8", f"{weight}.int8", "int8.step", f"{weight}.scale", "int8.zero"]
+    operands = [f"{x}.uint8", f"{weight}.int8", "int8.one", f"{weight}.scale", "int8.zero"]
+    zero = numpy_helper.from_array(_CONSTANTS["int8.zero"][None])
     return [
         node("Mul", [x, f"{x}.evener"], [f"{x}.even"]),
         node("Abs", [f"{x}.even"], [f"{x}.size"]),
-        node("ReduceMax", [f"{x}.size", "int8.last_axis"], [f"{x}.largest"]),
+        node("ReduceMax", [f"{x}.size", "int8.last_axis"], [f"{x}.largest"], keepdims=0),
         node("Add", [f"{x}.largest", "int8.least"], [f"{x}.peak"]),
-        node("Div", [f"{x}.even", f"{x}.peak"], [f"{x}.unit"]),
-        node("QuantizeLinear", [f"{x}.unit", "int8.step", "int8.zero"], [f"{x}.uint8"]),
+        node("Mul", [f"{x}.peak", "int8.step"], [f"{x}.steps"]),
+        node("Shape", [f"{x}.steps"], [f"{x}.rows"]),
+        node("ConstantOfShape", [f"{x}.rows"], [f"{x}.zeros"], value=zero),
+        node("QuantizeLinear", [f"{x}.even", f"{x}.steps", f"{x}.zeros"], [f"{x}.uint8"], axis=0),
+        node("Unsqueeze", [f"{x}.steps", "int8.last_axis"], [f"{x}.column"]),
         node("MatMulIntegerToFloat", operands, [f"{y}.unit_product"], domain="com.microsoft"),
-        node("Mul", [f"{y}.unit_product", f"{x}.peak"], [y]),
+        node("Mul", [f"{y}.unit_product", f"{x}.column"], [y]),
     ]
 
 

@@ -75,5 +75,5 @@ class FusedEncoder(nn.Module):
             hidden = hidden + layer.attn.Wo(attended)
             normed = layer.mlp_norm(hidden)
             value, gate = (linear(normed) for linear in self.gated[index])
-            hidden = hidden + layer.mlp.Wo(layer.mlp.act(value) * gate)
+            hidden = hidden + layer.mlp.Wo(Fused.apply("Gelu", {}, value) * gate)
         return encoder.bert.final_norm(hidden)

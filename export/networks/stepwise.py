@@ -10,19 +10,24 @@ MASKED = -1e9
 _LONGEST = 2 * MOST_PIECES
 
 
-def _heads(states: Tensor, attention: nn.Module) -> Tensor:
-    """[sentences, pieces, width] to [sentences, heads, pieces, size]."""
-    return states.reshape(states.shape[0], -1, attention.n_heads, attention.key_value_proj_dim).transpose(
-        1, 2
-    )
+def _packing(real: Tensor) -> tuple[Tensor, Tensor]:
+    """For each place of a padded batch, the piece that fills it; and for each piece, its place."""
+    flat = real.reshape(-1).long()
+    return (flat.cumsum(0) - 1).reshape(real.shape), flat.nonzero()[:, 0]
 
 
-def _attend(q: Tensor, keys_across: Tensor, v: Tensor, bias: Tensor, attention: nn.Module) -> Tensor:
-    return ((q @ keys_across + bias).softmax(-1) @ v).transpose(1, 2).reshape(-1, attention.inner_dim)
+def _padded(states: Tensor, spread: Tensor, attention: nn.Module) -> Tensor:
+    """[pieces, width] to [sentences, heads, places, size]."""
+    shape = (spread.shape[0], -1, attention.n_heads, attention.key_value_proj_dim)
+    return functional.embedding(spread, states).reshape(shape).transpose(1, 2)
+
+
+def _packed(states: Tensor, packed: Tensor, attention: nn.Module) -> Tensor:
+    return functional.embedding(packed, states.transpose(1, 2).reshape(-1, attention.inner_dim))
 
 
 class SourceEncoder(nn.Module):
-    """Sentences end to end in; each decoder layer's keys and values, and their mask, out.
+    """Sentences end to end in; their states, each decoder layer's keys and values, and their mask, out.
 
     Padding exists only inside attention, so the large products see real pieces alone.
     """
@@ -35,55 +40,77 @@ class SourceEncoder(nn.Module):
         self.by_distance = nn.Parameter(torch.cat([bias[:, 1:, 0].flip(1), bias[:, 0]], dim=1).T.clone())
 
     def forward(self, embedded: Tensor, real: Tensor) -> tuple[Tensor, ...]:
-        flat = real.reshape(-1).long()
-        spread, packed = (flat.cumsum(0) - 1).reshape(real.shape), flat.nonzero()[:, 0]
+        spread, packed = _packing(real)
         mask = (1 - real.float())[:, None, None] * MASKED
         places = torch.arange(real.shape[1])
         bias = functional.embedding(places - places[:, None] + _LONGEST - 1, self.by_distance)
         bias = bias.permute(2, 0, 1) + mask
-
-        def padded(states: Tensor, attention: nn.Module) -> Tensor:
-            return _heads(functional.embedding(spread, states), attention)
-
         hidden = embedded
         for block in self.encoder.block:
             own, normed = block.layer[0].SelfAttention, block.layer[0].layer_norm(hidden)
-            q, k, v = (padded(linear(normed), own) for linear in (own.q, own.k, own.v))
-            attended = functional.embedding(packed, _attend(q, k.transpose(2, 3), v, bias, own))
+            q, k, v = (_padded(linear(normed), spread, own) for linear in (own.q, own.k, own.v))
+            attended = _packed((q @ k.transpose(2, 3) + bias).softmax(-1) @ v, packed, own)
             hidden = block.layer[1](hidden + own.o(attended))
         hidden = self.encoder.final_layer_norm(hidden)
-        memory = [(padded(a.k(hidden), a).transpose(2, 3), padded(a.v(hidden), a)) for a in self.across]
-        return *(part for pair in memory for part in pair), mask
+        memory = [
+            (_padded(a.k(hidden), spread, a).transpose(2, 3), _padded(a.v(hidden), spread, a))
+            for a in self.across
+        ]
+        return hidden, *(part for pair in memory for part in pair), mask
 
 
-class DecoderStep(nn.Module):
-    """Each sentence's last piece in; its likeliest next piece, that piece's chance and the cache out."""
+class DecoderPass(nn.Module):
+    """Several new pieces of each sentence in, end to end, after the `done` pieces that the cache holds.
+
+    Out: the likeliest next piece and its chance at each `asked` place, and the new keys and values.
+    """
 
     def __init__(self, t5: nn.Module, outputs: list[int], scale: float) -> None:
         super().__init__()
         self.decoder, self.scale = t5.decoder, scale
         self.outputs = nn.Linear(t5.config.d_model, len(outputs), bias=False)
         self.outputs.weight = nn.Parameter(t5.lm_head.weight[outputs].clone())
-        bias = t5.decoder.block[0].layer[0].SelfAttention.compute_bias(_LONGEST, _LONGEST)
-        self.by_distance = nn.Parameter(bias[:, :, -1:].clone())
+        bias = t5.decoder.block[0].layer[0].SelfAttention.compute_bias(_LONGEST, _LONGEST)[0, :, :, 0]
+        # The first row serves every key that may not be seen.
+        self.by_distance = nn.Parameter(functional.pad(bias, (1, 0), value=MASKED).T.clone())
 
     def forward(
-        self, embedded: Tensor, rare: Tensor, mask: Tensor, memory: list[Tensor], past: list[Tensor]
+        self,
+        embedded: Tensor,
+        real: Tensor,
+        done: Tensor,
+        asked: Tensor,
+        rare: Tensor,
+        mask: Tensor,
+        memory: list[Tensor],
+        past: list[Tensor],
     ) -> tuple[Tensor, ...]:
-        unused_slot = torch.full_like(self.by_distance[..., :1], MASKED)
-        bias = torch.cat([unused_slot, self.by_distance[..., -past[0].shape[2] :]], dim=3)
+        spread, packed = _packing(real)
+        places, slots = torch.arange(real.shape[1]), torch.arange(past[0].shape[2])
+        done = done[:, None, None]
+        to_past = (done + places[:, None] - slots + 1) * (slots < done).long()
+        to_new = (places[:, None] - places + 1).clamp(min=0)[None]
+        past_bias, new_bias = (
+            functional.embedding(distances, self.by_distance).permute(0, 3, 1, 2)
+            for distances in (to_past, to_new)
+        )
         hidden, present = embedded, []
         for index, block in enumerate(self.decoder.block):
             own, normed = block.layer[0].SelfAttention, block.layer[0].layer_norm(hidden)
-            shape = (-1, own.n_heads, 1, own.key_value_proj_dim)
-            q, k, v = (linear(normed).reshape(shape) for linear in (own.q, own.k, own.v))
-            k, v = torch.cat([past[2 * index], k], dim=2), torch.cat([past[2 * index + 1], v], dim=2)
-            present += [k, v]
-            hidden = hidden + own.o(_attend(q, k.transpose(2, 3), v, bias, own))
+            present += [own.k(normed), own.v(normed)]
+            q, k, v = (_padded(states, spread, own) for states in (own.q(normed), *present[-2:]))
+            # The cache and the new pieces are weighed together, and never copied together.
+            scores = [q @ past[2 * index].transpose(2, 3) + past_bias, q @ k.transpose(2, 3) + new_bias]
+            weights = torch.cat(scores, dim=3).softmax(-1)
+            attended = (
+                weights[..., : slots.shape[0]] @ past[2 * index + 1] + weights[..., slots.shape[0] :] @ v
+            )
+            hidden = hidden + own.o(_packed(attended, packed, own))
             across = block.layer[1].EncDecAttention
-            q = across.q(block.layer[1].layer_norm(hidden)).reshape(shape)
-            hidden = hidden + across.o(_attend(q, memory[2 * index], memory[2 * index + 1], mask, across))
-            hidden = block.layer[2](hidden)
-        hidden = self.decoder.final_layer_norm(hidden) * self.scale
+            q = _padded(across.q(block.layer[1].layer_norm(hidden)), spread, across)
+            attended = (q @ memory[2 * index] + mask).softmax(-1) @ memory[2 * index + 1]
+            hidden = block.layer[2](hidden + across.o(_packed(attended, packed, across)))
+        hidden = self.decoder.final_layer_norm(functional.embedding(asked, hidden)) * self.scale
         chances = torch.cat([self.outputs(hidden), hidden @ rare.T], dim=1).softmax(-1)
-        return chances.argmax(1), chances.amax(1), *present
+        chance, best = chances.topk(1)
+        return best[:, 0], chance[:, 0], *present

@@ -11,7 +11,8 @@ import torch
 from accelerate import Accelerator
 from accelerate.utils import send_to_device
 from safetensors.torch import save_model
-from torch import nn
+from torch import Tensor, nn
+from torch.nn import functional
 from tqdm import tqdm
 
 from export.recipe import Schedule
@@ -19,6 +20,7 @@ from export.recipe import Schedule
 Batch = TypeVar("Batch")
 
 CHECKPOINT_SECONDS = 600.0
+_ROWS_A_STEP = 1024
 _PRETRAINED = ("encoder.", "t5.")
 
 
@@ -80,6 +82,20 @@ def fit(
     save_model(model, str(weights.with_suffix(".partial")))
     weights.with_suffix(".partial").replace(weights)
     shutil.rmtree(checkpoint, ignore_errors=True)
+
+
+def fit_classifier(
+    layers: nn.Module, rows: Tensor, targets: Tensor, *, passes: int, most_steps: int, rate: float
+) -> None:
+    """For a network small enough to fit in seconds, whose outputs are logits of separate chances."""
+    steps = min(most_steps, 100 + passes * len(rows) // _ROWS_A_STEP)
+    optimizer = torch.optim.AdamW(layers.parameters(), weight_decay=0.1)
+    rates = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, steps, pct_start=0.1)
+    for batch in torch.randint(len(rows), (steps, _ROWS_A_STEP)):
+        optimizer.zero_grad()
+        functional.binary_cross_entropy_with_logits(layers(rows[batch].float()), targets[batch]).backward()
+        optimizer.step()
+        rates.step()
 
 
 def new_accelerator() -> Accelerator:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from aes_offline.annotate.spans import Candidates, candidates, choose
 from aes_offline.annotate.tokens import Floats
@@ -13,9 +12,8 @@ from aes_offline.layout import Layout
 from aes_offline.metrics.spans import Span, strict_f1, word_spans
 from aes_offline.records import ELEMENT_TYPES
 from export.corpora import Labelled
+from export.train.loop import fit_classifier
 
-STEPS = 4000
-BATCH = 1024
 # A match at the metric's bare minimum is worth this much of an exact one, so spans keep true edges.
 LOOSE_MATCH = 0.6
 SHARES = np.linspace(0.25, 0.6, 8)
@@ -44,14 +42,7 @@ def fit_ranker(
 
     torch.manual_seed(seed)
     ranker = Ranker(features.shape[1])
-    steps = min(STEPS, 100 + 10 * len(features) // BATCH)
-    optimizer = torch.optim.AdamW(ranker.parameters(), weight_decay=0.1)
-    rates = torch.optim.lr_scheduler.OneCycleLR(optimizer, 5e-3, steps, pct_start=0.1)
-    for batch in torch.randint(len(features), (steps, BATCH)):
-        optimizer.zero_grad()
-        functional.binary_cross_entropy_with_logits(ranker.layers(features[batch]), targets[batch]).backward()
-        optimizer.step()
-        rates.step()
+    fit_classifier(ranker.layers, features, targets, passes=10, most_steps=4000, rate=5e-3)
     with torch.no_grad():
         ratings = [ranker(torch.from_numpy(each.features)).numpy() for each in found]
     return ranker, dict(zip(ELEMENT_TYPES, _thresholds(found, ratings, true).tolist(), strict=True))

@@ -1,10 +1,14 @@
 """Trains the argument tagger."""
 
+import random
+import re
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from accelerate.utils import set_seed
+from safetensors.torch import load_model
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -13,12 +17,13 @@ from aes_offline.layout import Layout
 from aes_offline.records import ELEMENT_TYPES, Element
 from export.networks.encoder import Encoder, load_tokenizer
 from export.networks.heads import ScoreHead, TagHead, score_loss
-from export.recipe import Recipe
+from export.recipe import Recipe, TaggerRound
 from export.run import Run
 from export.train.loop import batches_of, fit
 
 # One word in thirty begins a stretch, and the spans stand or fall by those words.
 BOUNDARY_WEIGHT = 8.0
+RARE = [ELEMENT_TYPES.index(kind) for kind in ("Counterclaim", "Rebuttal")]
 
 
 class Tagger(nn.Module):
@@ -51,7 +56,7 @@ class Tagger(nn.Module):
         }
 
 
-def word_labels(layout: Layout, elements: tuple[Element, ...]) -> dict[str, Tensor]:
+def word_labels(layout: Layout, elements: tuple[Element, ...], rare_weight: float = 1) -> dict[str, Tensor]:
     """Each word's element, whether a stretch begins at it, and its weight in the loss."""
     kinds = np.full(len(layout.words), len(ELEMENT_TYPES))
     begins = np.zeros(len(kinds) + 1, dtype=np.float32)
@@ -63,6 +68,7 @@ def word_labels(layout: Layout, elements: tuple[Element, ...]) -> dict[str, Tens
     stretch = np.cumsum(begins[:-1]).astype(int) - 1
     # Without this, long Evidence would drown the short elements that teachers ask about.
     weights = np.sqrt(50 / np.maximum(np.bincount(stretch)[stretch], 10))
+    weights[np.isin(kinds, RARE)] *= rare_weight
     return {
         "kinds": torch.from_numpy(kinds),
         "boundaries": torch.from_numpy(begins[:-1]),
@@ -70,20 +76,39 @@ def word_labels(layout: Layout, elements: tuple[Element, ...]) -> dict[str, Tens
     }
 
 
+def reflow(text: str, rng: random.Random) -> str:
+    """`text` with its paragraphing lost or overdone, at the same offsets."""
+    return text.replace("\n", " ") if rng.random() < 0.5 else re.sub(r"(?<=[.?!])\s", "\n", text)
+
+
 def train(run: Run) -> None:
+    rounds = [run.recipe.tagger, *run.recipe.tagger.then]
+    weights = [*(run.weights(f"tagger-round-{n}") for n in range(1, len(rounds))), run.weights("tagger")]
+    for index, spec in enumerate(rounds):
+        if spec is rounds[-1] or not weights[index].exists():
+            _fit_round(
+                run, spec, run.recipe.seed + index, weights[index - 1] if index else None, weights[index]
+            )
+
+
+def _fit_round(run: Run, spec: TaggerRound, seed: int, start: Path | None, weights: Path) -> None:
     recipe = run.recipe
-    set_seed(recipe.seed)
+    set_seed(seed)
     essays = [essay for essay in run.essays("train") if essay.elements]
     tokenizer, cls_id, sep_id = load_tokenizer(recipe.encoder.base)
     model = Tagger(recipe)
-    model.encoder.freeze(recipe.tagger.frozen_layers)
-    if recipe.tagger.compile:
+    model.score_weight = spec.score_weight
+    if start:
+        load_model(model, start)
+    model.encoder.freeze(spec.frozen_layers)
+    if spec.compile:
         model.encoder.use_compiler()
 
     def collate(batch: list[int]) -> dict[str, Any]:
         ids, rows = [], []
         for essay in (essays[index] for index in batch):
-            layout = Layout.of(essay.text)
+            rng = random.Random(f"{seed} {essay.id}")
+            layout = Layout.of(reflow(essay.text, rng) if rng.random() < spec.reflowed else essay.text)
             pieces, word_tokens = tokens.tokenize(layout, tokenizer)
             windows = tokens.windows(pieces, recipe.encoder.window, cls_id, sep_id)
             ids.append(torch.from_numpy(windows.ids))
@@ -94,10 +119,9 @@ def train(run: Run) -> None:
                     "word_features": torch.from_numpy(tokens.word_features(layout)),
                     "essay_features": torch.from_numpy(tokens.essay_features(layout)),
                     "score": essay.score,
-                    **word_labels(layout, essay.elements or ()),
+                    **word_labels(layout, essay.elements or (), spec.rare_weight),
                 }
             )
         return {"ids": torch.cat(ids), "essays": rows}
 
-    batches = batches_of(len(essays), recipe.tagger, recipe.seed)
-    fit(model, batches, collate, recipe.tagger, run.weights("tagger"))
+    fit(model, batches_of(len(essays), spec, seed), collate, spec, weights)
