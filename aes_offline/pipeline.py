@@ -2,59 +2,113 @@
 
 from dataclasses import replace
 
+import numpy as np
+
+from aes_offline import alerts
 from aes_offline.annotate.arguments import Tagger
-from aes_offline.annotate.conventions import Conventions
+from aes_offline.annotate.conventions import Conventions, Parsed
 from aes_offline.annotate.markup import tags
 from aes_offline.annotate.reader import Reader
+from aes_offline.annotate.tokens import Floats
+from aes_offline.erater.discourse import annotated
+from aes_offline.erater.vocabulary import argument_words
 from aes_offline.errors import InputError
+from aes_offline.flags import flag
 from aes_offline.intake.text import clean
 from aes_offline.layout import Layout
 from aes_offline.records import Assessment, Essay
 from aes_offline.runtime.session import Runtime
-from aes_offline.scoring import flags
-from aes_offline.scoring.blend import Blend
-from aes_offline.scoring.features import annotation_features, erater_features
+from aes_offline.scoring import features
+from aes_offline.scoring.analysis import Analysis
 from aes_offline.scoring.scorer import Scorer
+from aes_offline.screening.screen import screen
+from aes_offline.screening.shape import as_scored, is_story
+from aes_offline.screening.words import Usage, bare
 
 
 class Pipeline:
-    def __init__(self, runtime: Runtime, model: str) -> None:
-        self.model = model
+    """With `neural` off it stops after e-rater's features, which is all that fitting e-rater needs."""
+
+    def __init__(
+        self, runtime: Runtime, model: str, phrases: str, fewest_words: int, neural: bool = True
+    ) -> None:
+        self.model, self._fewest_words, self._neural = model, fewest_words, neural
+        self._alerts = alerts.compile_phrases(phrases)
+        self.usage = Usage(runtime.pack)
         self.reader = Reader(runtime.pack)
         self.tagger = Tagger(runtime, self.reader)
         self.conventions = Conventions(runtime)
         self.scorer = Scorer(runtime, self.reader)
-        self.blend = Blend(**runtime.pack.settings("scorer/blend.json"))
 
-    def __call__(self, essay: Essay) -> Assessment:
+    def __call__(self, essay: Essay) -> Analysis:
         record = Assessment(
-            essay.id, essay.source, "failed", model=self.model, error=essay.error, kept=essay.kept
+            essay.id, essay.source, "failed", model=self.model, kept=essay.kept, student=essay.student
         )
         try:
-            return record if essay.error else self._assess(replace(record, text=clean(essay.text)))
+            if essay.error:
+                raise InputError(essay.error)
+            return self._analyse(replace(record, status="withheld", text=clean(essay.text)), essay)
         except InputError as error:
-            return replace(record, error=str(error))
+            return Analysis(replace(record, error=str(error)))
 
-    def _assess(self, record: Assessment) -> Assessment:
-        layout = Layout.of(record.text)
-        if reason := flags.unreadable(layout, self.conventions.lexicon):
-            return replace(record, status="withheld", flags=(reason,))
+    def _analyse(self, record: Assessment, essay: Essay) -> Analysis:
+        found = screen(record.text, essay, self.conventions.lexicon, self.usage)
+        layout, withheld = found.layout, found.withheld
+        if not withheld and len(layout.words) < self._fewest_words:
+            withheld = flag("too_short", self._fewest_words)
+        alert = alerts.first_match(self._alerts, f"{found.whole_text}. {essay.hidden}")
+        flags = [*([flag("alert", alert)] if alert else []), *filter(None, [withheld]), *found.flags]
+        record = replace(record, flags=tuple(flags), unscored=tuple(found.unscored))
+        if not found.has_sentences:
+            return Analysis(record)
+
         parsed = self.conventions.parse(layout)
-        mistakes = self.conventions.mistakes(parsed)
-        if reason := flags.too_short(layout):
-            return replace(record, status="withheld", mistakes=mistakes, flags=(reason,))
-        reading = self.reader.read(layout)
+        record, corrector_state = self._with_mistakes(record, parsed)
+        if withheld:
+            return Analysis(record)
+        codes = {each.code for each in flags}
+        if "not_argument" not in codes and is_story([source.doc for source in parsed]):
+            record = replace(record, flags=(*flags, flag("not_argument")))
+        flat = "line_by_line" in codes
+        cues = features.cues_of(parsed, as_one_paragraph=flat)
+        analysis = Analysis(
+            replace(record, status="scored"),
+            len(layout.words),
+            features.erater_features(parsed, cues),
+            argument_words([source.doc for source in parsed], cues, self.conventions.lexicon),
+        )
+        if not self._neural:
+            return analysis
+        return self._with_networks(analysis, as_scored(layout, as_one_paragraph=flat), corrector_state)
+
+    def discourse(self, record: Assessment) -> str:
+        """The scored text with APA's labels."""
+        parsed = self.conventions.parse(Layout.of(record.scored_text))
+        return annotated([source.doc for source in parsed], features.cues_of(parsed))
+
+    def _with_mistakes(self, record: Assessment, parsed: list[Parsed]) -> tuple[Assessment, Floats]:
+        mistakes, state = self.conventions(parsed if self._neural else [])
+        # The corrector saw a gap where unscored text stands, and may not write over that text.
+        clear = (m for m in mistakes if not any(u.start < m.end and m.start < u.end for u in record.unscored))
+        return replace(record, mistakes=tuple(clear)), state
+
+    def _with_networks(self, analysis: Analysis, layout: Layout, corrector_state: Floats) -> Analysis:
+        mistakes, reading = analysis.record.mistakes, self.reader.read(layout)
         argument = self.tagger(reading)
-        estimate = self.scorer(reading, tags(argument.elements, mistakes))
-        features = erater_features(parsed) | annotation_features(layout, argument.elements, mistakes)
-        verdict = self.blend({"scorer": estimate, "tagger": argument.estimate} | features)
+        impression = self.scorer(reading, tags(argument.elements, mistakes))
+        words = [*map(bare, layout.words)]
+        neural = {
+            "scorer": impression.estimate,
+            "tagger": argument.estimate,
+            "from_length": impression.from_length,
+            "doubt": float(corrector_state[-1]),
+            "fluency": float(np.exp(self.usage.fluency([*words, ""]).mean())),
+            **features.annotation_features(layout, argument.elements, mistakes),
+            **features.mistake_rates(mistakes, len(words)),
+        }
         return replace(
-            record,
-            status="scored",
-            score=verdict.score,
-            estimate=verdict.estimate,
-            confidence=verdict.confidence,
-            elements=argument.elements,
-            mistakes=mistakes,
-            flags=flags.cautions(layout, verdict, self.blend),
+            analysis,
+            record=replace(analysis.record, elements=argument.elements),
+            neural=neural,
+            states=(impression.state, argument.state, corrector_state[:-1]),
         )

@@ -1,8 +1,11 @@
 """Frozen records: the only thing that every part of the product shares."""
 
+import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self
+
+from aes_offline.scale import Score
 
 ELEMENT_TYPES = (
     "Lead",
@@ -17,9 +20,25 @@ MISTAKE_CATEGORIES = ("Spelling", "PunctOrth", "Grammar")
 SCORES = (1, 2, 3, 4, 5, 6)
 WORKSPACE_FILE = "workspace.sqlite"
 EVALUATION_FILE = "evaluation.html"
+PACKET_SUFFIX = ".aes-packet"
+RATINGS_SUFFIX = ".aes-ratings"
 
 Status = Literal["scored", "withheld", "failed"]
 FlagKind = Literal["gaming", "unusual", "uncertain", "alert"]
+Omission = Literal["heading", "references", "repeated", "prompt", "word_list", "tags"]
+
+
+@dataclass(frozen=True, slots=True)
+class Student:
+    """Who wrote an essay, as far as its download or table says."""
+
+    name: str
+    id: str = ""
+    platform: str = ""
+
+    @property
+    def key(self) -> str:
+        return f"{self.platform}:{self.id or self.name}".casefold()
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +50,19 @@ class Essay:
     source: str = ""
     error: str | None = None
     kept: Mapping[str, str] = field(default_factory=dict)
+    prompt: str = ""
+    student: Student | None = None
+    hidden: str = ""
+    """Text in the file that a reader would not see. It is no part of `text`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unscored:
+    """A stretch that stays visible, and is neither scored nor marked for mistakes."""
+
+    reason: Omission
+    start: int
+    end: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +101,7 @@ class Assessment:
     id: str
     source: str
     status: Status
-    score: int | None = None
+    score: Score | None = None
     estimate: float | None = None
     confidence: float | None = None
     text: str = ""
@@ -79,6 +111,14 @@ class Assessment:
     model: str = ""
     error: str | None = None
     kept: Mapping[str, str] = field(default_factory=dict)
+    student: Student | None = None
+    unscored: tuple[Unscored, ...] = ()
+    traits: Mapping[str, Score] = field(default_factory=dict)
+    reasons: tuple[str, ...] = ()
+
+    @property
+    def scored_text(self) -> str:
+        return blank(self.text, self.unscored)
 
     @property
     def corrected_text(self) -> str:
@@ -90,23 +130,42 @@ class Assessment:
 
     def to_dict(self) -> dict[str, Any]:
         """The result record, ready for JSON."""
-        return {**asdict(self), "scored_by": self.scored_by}
+        record = {name: getattr(self, name) for name in Assessment.__slots__}
+        # `asdict` would copy every value, which takes longer than storing it.
+        record |= {name: [_flat(row) for row in record[name]] for name in _PARTS}
+        record |= {"kept": dict(self.kept), "traits": dict(self.traits), "reasons": list(self.reasons)}
+        return record | {"student": self.student and _flat(self.student), "scored_by": self.scored_by}
 
     @classmethod
     def from_dict(cls, record: Mapping[str, Any]) -> Self:
-        parts = {"elements": Element, "mistakes": Mistake, "flags": Flag}
-        values: dict[str, Any] = {each.name: record[each.name] for each in fields(cls)}
-        values |= {name: tuple(part(**row) for row in record[name]) for name, part in parts.items()}
+        values: dict[str, Any] = {name: record[name] for name in Assessment.__slots__}
+        values |= {name: tuple(part(**row) for row in record[name]) for name, part in _PARTS.items()}
+        values |= {"student": record["student"] and Student(**record["student"])}
+        values["reasons"] = tuple(record["reasons"])
         return cls(**values)
+
+
+_PARTS = {"elements": Element, "mistakes": Mistake, "flags": Flag, "unscored": Unscored}
+
+
+def _flat(record: Any) -> dict[str, Any]:
+    return {name: getattr(record, name) for name in record.__slots__}
 
 
 @dataclass(frozen=True, slots=True)
 class HumanScores:
-    """What people gave an essay, and the groups that its writer belongs to."""
+    """What people gave an essay, and the groups that its writer belongs to. Scores are a scale's values."""
 
-    score: int | None
-    raters: tuple[int, int] | None = None
+    score: float | None
+    raters: tuple[float, float] | None = None
     groups: Mapping[str, str] = field(default_factory=dict)
+
+
+def blank(text: str, stretches: Iterable[Unscored]) -> str:
+    """`text` with spaces over each stretch. Line breaks and every offset stay; stretches are in order."""
+    return splice(
+        text, (Mistake("", "", s.start, s.end, re.sub(".", " ", text[s.start : s.end])) for s in stretches)
+    )
 
 
 def splice(text: str, mistakes: Iterable[Mistake]) -> str:

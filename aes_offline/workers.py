@@ -32,10 +32,10 @@ def affordable_jobs() -> int:
 
 
 def in_workers(
-    load: Callable[[], Callable[[Item], Result]], items: Iterable[Item], jobs: int
+    load: Callable[[], Callable[[Item], Result]], items: Iterable[Item], jobs: int, *, gently: bool = False
 ) -> Generator[Result, None, None]:
     """Each worker calls `load` once, for the function that it then applies to items."""
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start)
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start, (gently,))
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:
@@ -45,12 +45,17 @@ def in_workers(
         while pending:
             yield pending.popleft().result()
     except BrokenProcessPool as error:
-        raise AesError("A worker stopped, perhaps for lack of memory. Try again with --jobs 1.") from error
+        raise AesError(
+            "A worker stopped, perhaps for lack of memory. Run the same command again, with --jobs 1 if it "
+            "happens twice; the results so far are kept."
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _start() -> None:
+def _start(gently: bool) -> None:
+    if gently:
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
     # Ctrl-C is the parent's to handle; and if the parent is killed, its workers must not linger.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

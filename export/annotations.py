@@ -14,7 +14,7 @@ from aes_offline.layout import Layout
 from aes_offline.records import Element, Mistake
 from aes_offline.runtime.pack import Pack, checksum
 from aes_offline.runtime.session import Runtime
-from aes_offline.scoring.features import erater_features
+from aes_offline.scoring.features import cues_of, erater_features
 from export.corpora import Labelled
 from export.run import Run
 
@@ -49,7 +49,12 @@ def conventions(run: Run, essays: Sequence[Labelled]) -> list[dict[str, Any]]:
 def _load_tagger(pack: Pack) -> Stage:
     reader = Reader(pack)
     tagger = Tagger(Runtime(pack), reader)
-    return lambda text: asdict(tagger(reader.read(Layout.of(text))))
+
+    def work(text: str) -> dict[str, Any]:
+        found = tagger(reader.read(Layout.of(text)))
+        return {"elements": list(map(asdict, found.elements)), "estimate": found.estimate}
+
+    return work
 
 
 def _load_conventions(pack: Pack) -> Stage:
@@ -57,7 +62,10 @@ def _load_conventions(pack: Pack) -> Stage:
 
     def work(text: str) -> dict[str, Any]:
         parsed = stage.parse(Layout.of(text))
-        return {"mistakes": list(map(asdict, stage.mistakes(parsed))), "erater": erater_features(parsed)}
+        return {
+            "mistakes": list(map(asdict, stage(parsed)[0])),
+            "erater": erater_features(parsed, cues_of(parsed)),
+        }
 
     return work
 

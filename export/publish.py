@@ -7,6 +7,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from aes_offline import Engine
+from aes_offline.doctor import known_results
 from aes_offline.errors import UsageError
 from aes_offline.runtime.pack import FORMAT, LABELS, MANIFEST, Pack, checksum
 from export.convert.graphs import write_json
@@ -45,6 +47,7 @@ def publish(run: Run, folder: Path) -> None:
     shutil.rmtree(staged, ignore_errors=True)
     shutil.copytree(source, staged)
     describe(staged, manifest)
+    describe(staged, manifest | {"known": known_results(Engine(staged, "cpu"))})
     shutil.rmtree(folder, ignore_errors=True)
     shutil.move(staged, folder)
 

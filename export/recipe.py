@@ -54,6 +54,8 @@ class Tagger(TaggerRound):
 class Scorer(Schedule):
     essays: int | None = None
     """How many train essays to annotate and learn from; all if unset."""
+    from_round: int | None = None
+    """The tagger's round, from 1, whose weights it starts from; the last if unset."""
 
 
 class Corrector(Schedule):
@@ -63,7 +65,10 @@ class Corrector(Schedule):
     noise: float
     """The share of sentences given made-up mistakes, after the first epoch."""
     least_doubt: float = 0.0
-    """A piece that the encoder doubts less than this is copied unasked. With 0 the search is exactly greedy."""
+    """A piece that the encoder doubts less than this is copied unasked.
+
+    With 0 the search is exactly greedy.
+    """
 
 
 class Parser(Section):

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from dataclasses import replace
 from itertools import pairwise
@@ -10,12 +11,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aes_offline import Assessment, Engine, Essay
+from aes_offline import Assessment, Engine
 from aes_offline.annotate.arguments import Tagger
 from aes_offline.annotate.markup import tags
 from aes_offline.errors import DeviceError, PackError
 from aes_offline.layout import Layout
-from aes_offline.pipeline import Pipeline
 from aes_offline.runtime.session import Runtime
 
 SPANISH = "Creo que la escuela debe empezar m\u00e1s tarde porque los estudiantes necesitan dormir. "
@@ -61,7 +61,9 @@ def test_typography_and_spacing_do_not_move_a_result(engine, essays, results):
 
 
 def test_the_last_paragraph_of_5000_words_is_marked_and_counts(engine, essays):
-    body, _, ending = "\n".join([*essays[2:], *essays[2:]]).rstrip().rpartition("\n")
+    # With a word added to every eight, the second copy is no repeat.
+    again = (re.sub(r"((?:\S+ ){8})", r"\1really ", essay) for essay in essays[2:])
+    body, _, ending = "\n".join([*again, *essays[2:]]).rstrip().rpartition("\n")
     endings = (ending.replace("education", "educaton"), ending)
     one, other = (engine.assess(f"{body}\n{each}") for each in endings)
     assert len(body.split()) > 5000
@@ -75,7 +77,7 @@ def test_changing_a_tag_changes_the_scorers_output(pipeline, results):
     essay = results[4]
     reading, (first, *rest) = pipeline.reader.read(Layout.of(essay.text)), essay.elements
     one, other = (
-        pipeline.scorer(reading, tags([replace(first, type=kind), *rest], essay.mistakes))
+        pipeline.scorer(reading, tags([replace(first, type=kind), *rest], essay.mistakes)).estimate
         for kind in ("Lead", "Rebuttal")
     )
     assert abs(one - other) > 1e-5
@@ -88,7 +90,7 @@ def test_changing_a_tag_changes_the_scorers_output(pipeline, results):
         ("School is to early.", "too_short"),
         (SPANISH * 10, "not_english"),
         (FRENCH * 10, "not_english"),
-        ("asdkj qwpoe zmxnv lkjsdf " * 50, "not_english"),
+        ("asdkj qwpoe zmxnv lkjsdf " * 50, "keyboard_mashing"),
         ("12 345 6789 " * 50, "not_english"),
         ("\u5b66\u6821\u5e94\u8be5\u665a\u4e00\u70b9\u5f00\u59cb" * 50, "not_english"),
     ],
@@ -155,6 +157,8 @@ def test_the_graphs_for_cuda_hold_no_integer_products_and_agree(runtime, pipelin
             session = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"])
             return lambda inputs: session.run(None, inputs)
 
-    found = Pipeline(CudaFormOnCpu(runtime.pack), "")(Essay("", results[2].text))
+    other = Engine(device="cpu")
+    other._runtime = CudaFormOnCpu(runtime.pack)
+    found = other.assess(results[2].text)
     assert found.estimate == pytest.approx(results[2].estimate, abs=0.05)
     assert len(set(found.mistakes) ^ set(results[2].mistakes)) <= 2

@@ -1,6 +1,6 @@
 """The argument tagger: marks the seven elements of a persuasive essay."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -16,6 +16,7 @@ class Argument:
     elements: tuple[Element, ...]
     estimate: float
     """The tagger's own opinion of the score, from the unmarked text."""
+    state: Floats = field(default_factory=lambda: np.zeros(0, dtype=np.float32), compare=False)
 
 
 class WordTagger:
@@ -25,8 +26,8 @@ class WordTagger:
         self._reader = reader
         self._encoder, self._head = runtime.open("tagger/encoder"), runtime.open("tagger/head")
 
-    def __call__(self, reading: Reading) -> tuple[Floats, float]:
-        """Each word's logits, and the expected score."""
+    def __call__(self, reading: Reading) -> tuple[Floats, float, Floats]:
+        """Each word's logits, the expected score, and the mean of the encoder's states."""
         hidden, places = self._reader.encode(self._encoder, reading.tokens)
         logits, estimate = self._head(
             {
@@ -36,7 +37,7 @@ class WordTagger:
                 "essay_features": essay_features(reading.layout),
             }
         )
-        return logits, float(estimate)
+        return logits, float(estimate), hidden.mean(axis=0)
 
 
 class Tagger:
@@ -48,11 +49,11 @@ class Tagger:
 
     def __call__(self, reading: Reading) -> Argument:
         layout = reading.layout
-        logits, estimate = self._words(reading)
+        logits, estimate, state = self._words(reading)
         found = spans.candidates(layout, logits)
         [ratings] = self._ranker({"features": found.features})
         elements = tuple(
             Element(ELEMENT_TYPES[kind], int(layout.starts[first]), int(layout.ends[end - 1]))
             for kind, first, end in spans.choose(found, ratings - self._least)
         )
-        return Argument(elements, estimate)
+        return Argument(elements, estimate, state)

@@ -14,6 +14,7 @@ from aes_offline.annotate.edits import category, edit_groups
 from aes_offline.annotate.margin import Proposal, accept
 from aes_offline.annotate.sentences import Sentence, sentences
 from aes_offline.annotate.spelling import Lexicon
+from aes_offline.annotate.tokens import Floats
 from aes_offline.layout import Layout
 from aes_offline.records import Mistake
 from aes_offline.runtime.session import Runtime
@@ -37,25 +38,28 @@ class Conventions:
         found = sentences(layout, self._corrector.knows)
         return list(map(Parsed, found, self._nlp.pipe(sentence.text for sentence in found)))
 
-    def mistakes(self, parsed: Sequence[Parsed]) -> tuple[Mistake, ...]:
+    def __call__(self, parsed: Sequence[Parsed]) -> tuple[tuple[Mistake, ...], Floats]:
+        """The mistakes, and what the corrector's encoder made of the whole."""
         words = sum(source.sentence.text.count(" ") + 1 for source in parsed)
-        return accept(self.propose(parsed), self._margin, words)
+        proposals, state = self.propose(parsed)
+        return accept(proposals, self._margin, words), state
 
-    def propose(self, parsed: Sequence[Parsed]) -> list[Proposal]:
+    def propose(self, parsed: Sequence[Parsed]) -> tuple[list[Proposal], Floats]:
         respelled = [self.lexicon.respell(source.sentence.text) for source in parsed]
-        changed = []
-        for source, text, rewrite in zip(parsed, respelled, self._corrector(respelled), strict=True):
+        corrections, changed = self._corrector(respelled), []
+        for source, text, rewrite in zip(parsed, respelled, corrections.rewrites, strict=True):
             if not rewrite or not guards.is_correction(source.sentence.text, rewrite.text):
                 # T5 failed on this sentence; the dictionary's corrections still stand.
                 rewrite = Rewrite(text, np.ones(len(text) + 1, dtype=np.float32))
             if rewrite.text != source.sentence.text:
                 changed.append((source, rewrite))
         targets = self._nlp.pipe(rewrite.text for _, rewrite in changed)
-        return [
+        proposals = [
             proposal
             for (source, rewrite), target in zip(changed, targets, strict=True)
             for proposal in self._proposals(source, rewrite, target)
         ]
+        return proposals, corrections.state
 
     def _proposals(self, source: Parsed, rewrite: Rewrite, target: Doc) -> Iterator[Proposal]:
         sentence = source.sentence

@@ -24,6 +24,14 @@ class Rewrite:
     """For each character, and then for stopping: the model's chance for the piece that wrote it."""
 
 
+@dataclass(frozen=True)
+class Corrections:
+    rewrites: list[Rewrite | None]
+    """None where a sentence has too many pieces to be language, or the model never ends it."""
+    state: Floats
+    """The mean of the encoder's states, and then of its doubts."""
+
+
 class Corrector:
     def __init__(self, runtime: Runtime) -> None:
         pack = runtime.pack
@@ -47,16 +55,22 @@ class Corrector:
     def pieces(self, sentence: str) -> list[int]:
         return self._tokenizer.encode(sentence).ids
 
-    def __call__(self, sentences: Sequence[str]) -> list[Rewrite | None]:
-        """None where a sentence has too many pieces to be language, or the model never ends it."""
+    def __call__(self, sentences: Sequence[str]) -> Corrections:
         sources = list(map(self.pieces, sentences))
         order = sorted((len(ids), i) for i, ids in enumerate(sources) if len(ids) <= MOST_PIECES)
         rewrites: list[Rewrite | None] = [None] * len(sources)
+        state = np.zeros(self._embeddings.rows.shape[1] + 1, dtype=np.float32)
         for start in range(0, len(order), BATCH):
             batch = [i for _, i in order[start : start + BATCH]]
-            for i, rewrite in zip(batch, self._search([sources[i] for i in batch]), strict=True):
+            states, *memory = self.encode([sources[i] for i in batch])
+            [doubts] = self._doubter({"states": states})
+            state += np.append(states[:, : len(state) - 1].sum(axis=0), doubts.sum())
+            for i, rewrite in zip(
+                batch, self._search([sources[i] for i in batch], doubts, memory), strict=True
+            ):
                 rewrites[i] = rewrite
-        return rewrites
+        state /= max(1, sum(length for length, _ in order))
+        return Corrections(rewrites, state)
 
     def encode(self, sources: Sequence[list[int]]) -> list[Floats]:
         """Each piece's state beside the one before it, then what the decoder reads of the sources."""
@@ -67,9 +81,10 @@ class Corrector:
         before[np.cumsum(lengths) - lengths] += lengths
         return [np.concatenate([states, states[before]], axis=1), *memory]
 
-    def _search(self, sources: list[list[int]]) -> list[Rewrite | None]:
-        states, *memory, mask = self.encode(sources)
-        [doubts] = self._doubter({"states": states})
+    def _search(
+        self, sources: list[list[int]], doubts: Floats, encoded: list[Floats]
+    ) -> list[Rewrite | None]:
+        *memory, mask = encoded
         searches = [
             Search(source, own.tolist(), self._continues_word, self._punctuation, self.least_doubt)
             for source, own in zip(sources, np.split(doubts, np.cumsum([*map(len, sources)])), strict=False)

@@ -54,9 +54,9 @@ class Lexicon:
         self._familiar = frozenset(stored["familiar"])
         self._meant = lru_cache(maxsize=20_000)(self._nearest)
 
-    def __contains__(self, word: str) -> bool:
-        lower = word.lower()
-        return lower in self._counts or lower in british_words or word.title() in british_words
+    def __contains__(self, word: object) -> bool:
+        lower = str(word).lower()
+        return lower in self._counts or lower in british_words or lower.title() in british_words
 
     def is_common(self, word: str) -> bool:
         return word in self._counts

@@ -5,21 +5,40 @@ import sys
 
 import typer
 
-from aes_offline.cli import evaluate, review, score
+from aes_offline.cli import assign, delete, doctor, evaluate, fit, merge, report, review, score
 from aes_offline.cli.shared import say
 from aes_offline.errors import AesError
 
+_INTERRUPTED = 130
+
 app = typer.Typer(
-    help="Scores essays, marks their arguments and finds their mistakes, with no network.",
     add_completion=False,
-    no_args_is_help=True,
     rich_markup_mode=None,
     # A rich traceback could show an essay among the local variables.
     pretty_exceptions_enable=False,
 )
-app.command()(score.score)
-app.command()(review.review)
-app.command()(evaluate.evaluate)
+for command in (
+    score.score,
+    review.review,
+    report.report,
+    fit.fit,
+    evaluate.evaluate,
+    assign.assign,
+    merge.merge,
+    delete.delete,
+    doctor.doctor,
+):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def start(context: typer.Context) -> None:
+    """Scores essays, marks their arguments and finds their mistakes, with no network.
+
+    With no command, it opens the terminal UI.
+    """
+    if not context.invoked_subcommand:
+        review.review()
 
 
 def main() -> None:
@@ -27,6 +46,10 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(prog_name="aes-offline")
-    except AesError as error:
+    except SystemExit as stop:
+        if stop.code == _INTERRUPTED:
+            say("Stopped. What was finished is kept; run the same command to go on.")
+        raise
+    except (AesError, OSError) as error:
         say(f"Error: {error}")
         sys.exit(2)

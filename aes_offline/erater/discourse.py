@@ -40,6 +40,10 @@ class Cue:
         return self.label.startswith("arg_init")
 
 
+def phrases_of(*relations: str) -> list[str]:
+    return [phrase for relation in relations for phrases in _LEXICON[relation].values() for phrase in phrases]
+
+
 def cues(doc: Doc, opens_paragraph: bool) -> list[Cue]:
     """A sentence's cues in order. At most one of them begins an argument."""
     found = sorted([*_phrases(doc, opens_paragraph), *_structures(doc, opens_paragraph)])
@@ -58,6 +62,18 @@ def arguments(sentence_cues: Sequence[Sequence[Cue]]) -> list[range]:
     """The sentences of each argument."""
     starts = [i for i, found in enumerate(sentence_cues) if i == 0 or any(c.begins_argument for c in found)]
     return [range(*ends) for ends in pairwise([*starts, len(sentence_cues)])]
+
+
+def annotated(docs: Sequence[Doc], sentence_cues: Sequence[Sequence[Cue]]) -> str:
+    """A sentence a line under each argument's number, with each label before its cue."""
+    lines = []
+    for number, argument in enumerate(arguments(sentence_cues), 1):
+        lines.append(f"Argument {number}")
+        for index in argument:
+            labels = [[cue.label for cue in sentence_cues[index] if cue.token == t.i] for t in docs[index]]
+            words = ("".join(f"[{label}] " for label in labels[t.i]) + t.text_with_ws for t in docs[index])
+            lines.append(f"  {''.join(words)}")
+    return "\n".join(lines)
 
 
 def discourse_features(sentence_cues: Sequence[Sequence[Cue]]) -> dict[str, float]:

@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from itertools import islice
 
 from aes_offline.errors import InputError
-from aes_offline.intake.documents import decode
-from aes_offline.records import Essay
+from aes_offline.intake.documents.plain import decode
+from aes_offline.intake.sheets import read_sheets
+from aes_offline.records import Essay, Student
 
 TEXT_NAMES = ("text", "essay", "full_text", "essay_text", "response")
 # In order of preference: an essay's own id, then its writer's.
 ID_NAMES = ("id", "essay_id_comp", "essay_id", "text_id", "student_id", "student", "name")
+STUDENT_NAMES = ("student", "student_name", "name", "full_name")
 
 _TITLE_ROWS = 20
 
@@ -26,6 +28,7 @@ class Columns:
     text: str | None = None
     id: str | None = None
     keep: tuple[str, ...] = ()
+    prompt: str | None = None
     keep_all: bool = False
     usual: tuple[str, ...] = TEXT_NAMES
 
@@ -36,19 +39,21 @@ class Columns:
 
 @dataclass(frozen=True)
 class Row:
-    line: int
+    line: int | str
     cells: Sequence[tuple[str, str]]
     error: str | None = None
 
 
 def read_table(data: bytes, suffix: str, name: str, source: str, columns: Columns) -> list[Essay]:
     """A bad row fails alone. A table whose columns are unclear fails whole."""
-    header, rows = READERS[suffix](decode(data), columns)
+    header, rows = READERS[suffix](data, columns)
     text = find_column(header, columns.text_names, "--text-column")
     named = [columns.id] if columns.id else present(header, ID_NAMES)[:1]
     id_ = find_column(header, named, "--id-column") if named else None
     kept = {column: find_column(header, [column], "--keep") for column in columns.keep}
     kept |= {column: column for column in header if columns.keep_all and column != text}
+    prompt = find_column(header, [columns.prompt], "--prompt-column") if columns.prompt else ""
+    who = [next((c for c in header if _key(c) in names), "") for names in (STUDENT_NAMES, ("student_id",))]
     essays = []
     for row in rows:
         cells = dict(row.cells)
@@ -56,8 +61,17 @@ def read_table(data: bytes, suffix: str, name: str, source: str, columns: Column
         own_id = cells.get(id_, "").strip() if id_ else ""
         values = {column: cells.get(found, "") for column, found in kept.items()}
         place = f"{source}:{row.line}"
+        full_name, number = (cells.get(column, "").strip() if column else "" for column in who)
         essays.append(
-            Essay(own_id or f"{name}:{row.line}", "" if error else cells[text], place, error, values)
+            Essay(
+                own_id or f"{name}:{row.line}",
+                "" if error else cells[text],
+                place,
+                error,
+                values,
+                cells.get(prompt, "") if prompt else "",
+                Student(full_name or number, number) if full_name or number else None,
+            )
         )
     return essays
 
@@ -81,20 +95,47 @@ def _key(column: str) -> str:
     return re.sub(r"[\s_-]+", "_", column.strip().casefold())
 
 
-def _delimited(text: str, columns: Columns) -> tuple[list[str], list[Row]]:
+def _header(top: Sequence[list[str]], columns: Columns) -> tuple[tuple[int, bool, int, int], int]:
+    """How well the likeliest of the first rows serves as the header, and which it is."""
+    wanted = {*map(_key, columns.text_names)}
+
+    def fitness(index: int) -> tuple[int, bool, int, int]:
+        keys = [*map(_key, top[index])]
+        names = sum(key in wanted or key in ID_NAMES for key in keys) if wanted & {*keys} else 0
+        return names, sum(map(bool, keys)) > 1, -index, len(keys)
+
+    return max(((fitness(index), index) for index in range(len(top))), default=((-1, False, 0, 0), 0))
+
+
+def _workbook(data: bytes, columns: Columns) -> tuple[list[str], list[Row]]:
+    """Every sheet that has the text column."""
+    sheets = [(*_header(rows[:_TITLE_ROWS], columns), name, rows) for name, rows in read_sheets(data) if rows]
+    if not sheets:
+        raise InputError("The table is empty.")
+    chosen = [sheet for sheet in sheets if sheet[0][0]] or sheets[:1]
+    header, found = list[str](), []
+    for _, index, name, rows in chosen:
+        own = rows[index]
+        header += [column for column in own if column not in header]
+        found += [
+            Row(
+                f"{name}:{line}" if len(chosen) > 1 else line,
+                list(zip(own, cells + [""] * len(own), strict=False)),
+            )
+            for line, cells in enumerate(rows[index + 1 :], index + 2)
+            if any(map(str.strip, cells)) and cells != own
+        ]
+    return header, found
+
+
+def _delimited(data: bytes, columns: Columns) -> tuple[list[str], list[Row]]:
     """The header is the first row that names the text column, under whichever delimiter does so."""
     csv.field_size_limit(2**31 - 1)
-    wanted = {_key(name) for name in columns.text_names}
-    guesses = []
+    text, guesses = decode(data), []
     for delimiter in ",;\t":
         top = list(islice(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter), _TITLE_ROWS))
-        for index, cells in enumerate(top):
-            names = (
-                sum(_key(cell) in (*wanted, *ID_NAMES) for cell in cells)
-                if wanted & {*map(_key, cells)}
-                else 0
-            )
-            guesses.append(((names, sum(map(bool, cells)) > 1, -index, len(cells)), index, delimiter, cells))
+        fitness, index = _header(top, columns)
+        guesses += [(fitness, index, delimiter, cells) for cells in top[index : index + 1]]
     if not guesses:
         raise InputError("The table is empty.")
     _, index, delimiter, header = max(guesses, key=lambda guess: guess[0])
@@ -122,9 +163,9 @@ def _delimited_rows(text: str, delimiter: str, header_index: int, header: list[s
         ) from error
 
 
-def _json_lines(text: str, columns: Columns) -> tuple[list[str], list[Row]]:
+def _json_lines(data: bytes, columns: Columns) -> tuple[list[str], list[Row]]:
     rows = []
-    for line, record in enumerate(re.split("\r\n?|\n", text), 1):
+    for line, record in enumerate(re.split("\r\n?|\n", decode(data)), 1):
         if not record.strip():
             continue
         try:
@@ -139,8 +180,9 @@ def _json_lines(text: str, columns: Columns) -> tuple[list[str], list[Row]]:
     return list({column: None for row in rows for column, _ in row.cells}), rows
 
 
-READERS: dict[str, Callable[[str, Columns], tuple[list[str], list[Row]]]] = {
+READERS: dict[str, Callable[[bytes, Columns], tuple[list[str], list[Row]]]] = {
     ".csv": _delimited,
     ".tsv": _delimited,
+    ".xlsx": _workbook,
     ".jsonl": _json_lines,
 }

@@ -12,10 +12,14 @@ MOST_CHARACTERS = 200_000
 _WRAP_WIDTHS = range(38, 133)
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m"
-    "|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
+    "|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
+    "|[\u034f\u061c\u180e]|(?<=[A-Za-z ])[\ufe00-\ufe0f\U000e0000-\U000e01ef]+"
     # Joiners do real work inside emoji and other scripts.
     "|(?<=[ -~])[\u200c\u200d]+|[\u200c\u200d]+(?=[ -~])"
 )
+# Letters and signs that print as a blank, and would count as words.
+_FILLER = re.compile("[\u115f\u1160\u2800\u3164\uffa0]")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LINE_END = re.compile("\r+\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _STOPPED = re.compile("[.?!:][\"')\u201d\u2019]*$")
@@ -23,13 +27,22 @@ _STOPPED = re.compile("[.?!:][\"')\u201d\u2019]*$")
 
 def clean(text: str) -> str:
     """Line breaks are left only where a paragraph ends. Refuses a text past the limits."""
-    if len(text) > MOST_CHARACTERS or len(text.split()) > MOST_WORDS:
-        raise InputError(
-            f"Longer than the limit of {MOST_WORDS:,} words or {MOST_CHARACTERS:,} characters. "
-            "If it holds several essays, save each as its own file."
-        )
+    check_length(text)
     text = _INVISIBLE.sub("", _LINE_END.sub("\n", _SURROGATE.sub("\ufffd", text)))
+    text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _FILLER.sub(" ", text))
     return _unwrap(unicodedata.normalize("NFC", text))
+
+
+def check_length(text: str) -> None:
+    if len(text) > MOST_CHARACTERS or len(text.split()) > MOST_WORDS:
+        raise too_long()
+
+
+def too_long() -> InputError:
+    return InputError(
+        f"Longer than the limit of {MOST_WORDS:,} words or {MOST_CHARACTERS:,} characters. "
+        "If it holds several essays, save each as its own file."
+    )
 
 
 def _unwrap(text: str) -> str:

@@ -16,7 +16,7 @@ def qwk(human: ArrayLike, machine: ArrayLike) -> float:
 
 def within(human: ArrayLike, machine: ArrayLike, points: float = 0) -> float:
     """The share of essays whose scores are at most `points` apart."""
-    return float(np.mean(np.abs(np.subtract(human, machine)) <= points))
+    return float(np.mean(np.abs(np.subtract(human, machine)) <= points + 1e-9))
 
 
 def smd(human: ArrayLike, machine: ArrayLike) -> float:
@@ -40,10 +40,10 @@ def prmse(first: ArrayLike, second: ArrayLike, machine: ArrayLike) -> float:
     return 1 - _ratio(np.mean((mean - np.asarray(machine)) ** 2) - noise, true_variance)
 
 
-def confusion(human: ArrayLike, machine: ArrayLike, scale: Sequence[int]) -> NDArray[np.int64]:
-    """Counts, with a row for each human score and a column for each machine score."""
-    counts = np.zeros((len(scale), len(scale)), dtype=np.int64)
-    np.add.at(counts, (np.searchsorted(scale, human), np.searchsorted(scale, machine)), 1)
+def confusion(human: ArrayLike, machine: ArrayLike, tops: Sequence[float]) -> NDArray[np.int64]:
+    """Counts, with a row for each human score and a column for each machine score, or band up to `tops`."""
+    counts = np.zeros((len(tops), len(tops)), dtype=np.int64)
+    np.add.at(counts, (np.searchsorted(tops, human), np.searchsorted(tops, machine)), 1)
     return counts
 
 

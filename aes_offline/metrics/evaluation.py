@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from aes_offline.errors import InputError
 from aes_offline.metrics import agreement
-from aes_offline.records import SCORES, Assessment, HumanScores
+from aes_offline.records import Assessment, HumanScores
+from aes_offline.scale import SHIPPED, Scale
 
 SMALL_GROUP = 100
 UNSTATED = "(not given)"
@@ -57,6 +58,8 @@ class Standard:
 @dataclass(frozen=True)
 class Evaluation:
     model: str
+    scores: list[str]
+    """What the rows and columns of each confusion matrix stand for."""
     failed: int
     overall: Agreement
     calibration_error: float
@@ -65,9 +68,11 @@ class Evaluation:
     standards: list[Standard]
 
 
-def evaluate(humans: Sequence[HumanScores], assessments: Sequence[Assessment]) -> Evaluation:
+def evaluate(
+    humans: Sequence[HumanScores], assessments: Sequence[Assessment], scale: Scale = SHIPPED
+) -> Evaluation:
     cases = [case for case in zip(humans, assessments, strict=True) if case[1].status != "failed"]
-    scored = [case for case in cases if case[1].score]
+    scored = [case for case in cases if case[1].status == "scored"]
     if not scored:
         raise InputError("None of the essays got a score, so there is nothing to compare.")
     members: dict[str, dict[str, list[Case]]] = defaultdict(lambda: defaultdict(list))
@@ -75,39 +80,52 @@ def evaluate(humans: Sequence[HumanScores], assessments: Sequence[Assessment]) -
         for column, value in case[0].groups.items():
             members[column][value or UNSTATED].append(case)
     groups = {
-        column: {value: _agreement(each[value]) for value in sorted(each)} for column, each in members.items()
+        column: {value: _agreement(each[value], scale) for value in sorted(each)}
+        for column, each in members.items()
     }
-    overall, raters = _agreement(cases), _raters(scored)
+    overall, raters = _agreement(cases, scale), _raters(scored, scale)
     error = agreement.calibration_error(
-        [a.confidence or 0 for _, a in scored], [h.score == a.score for h, a in scored]
+        [a.confidence or 0 for _, a in scored], [h.score == _value(a, scale) for h, a in scored]
     )
     failed = len(assessments) - len(cases)
     return Evaluation(
-        scored[0][1].model, failed, overall, error, raters, groups, _standards(overall, raters, groups)
+        scored[0][1].model,
+        list(scale.bands()),
+        failed,
+        overall,
+        error,
+        raters,
+        groups,
+        _standards(overall, raters, groups),
     )
 
 
-def _agreement(cases: Sequence[Case]) -> Agreement:
-    scored = [(h.score, a.score, a.estimate) for h, a in cases if a.score]
+def _value(assessment: Assessment, scale: Scale) -> float | None:
+    return None if assessment.score is None else scale.value(assessment.score)
+
+
+def _agreement(cases: Sequence[Case], scale: Scale) -> Agreement:
+    scored = [(h.score, _value(a, scale), a.estimate) for h, a in cases if a.status == "scored"]
+    tops = list(scale.bands().values())
     counts = len(cases), len(scored), 1 - len(scored) / len(cases), len(scored) < SMALL_GROUP
     if not scored:
         nan = float("nan")
-        return Agreement(*counts, nan, (nan, nan), nan, nan, nan, nan, [[0] * len(SCORES) for _ in SCORES])
+        return Agreement(*counts, nan, (nan, nan), nan, nan, nan, nan, [[0] * len(tops) for _ in tops])
     human, machine, estimates = zip(*scored, strict=True)
     return Agreement(
         *counts,
         agreement.qwk(human, machine),
         agreement.interval(agreement.qwk, human, machine),
         agreement.within(human, machine),
-        agreement.within(human, machine, 1),
+        agreement.within(human, machine, scale.point),
         agreement.smd(human, machine),
         agreement.correlation(human, estimates),
-        agreement.confusion(human, machine, SCORES).tolist(),
+        agreement.confusion(human, machine, tops).tolist(),
     )
 
 
-def _raters(scored: Sequence[Case]) -> Raters | None:
-    twice = [(*h.raters, a.score, a.estimate) for h, a in scored if h.raters]
+def _raters(scored: Sequence[Case], scale: Scale) -> Raters | None:
+    twice = [(*h.raters, _value(a, scale), a.estimate) for h, a in scored if h.raters]
     if not twice:
         return None
     first, second, machine, estimates = zip(*twice, strict=True)
@@ -115,7 +133,7 @@ def _raters(scored: Sequence[Case]) -> Raters | None:
         len(twice),
         agreement.qwk(first, second),
         agreement.within(first, second),
-        agreement.within(first, second, 1),
+        agreement.within(first, second, scale.point),
         (agreement.qwk(first, machine) + agreement.qwk(second, machine)) / 2,
         agreement.prmse(first, second, estimates),
     )

@@ -3,16 +3,18 @@
 import hashlib
 import json
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any
 
 from aes_offline.errors import PackError
 from aes_offline.records import ELEMENT_TYPES, MISTAKE_CATEGORIES, SCORES
 
-FORMAT = 1
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+FORMAT = 2
 MANIFEST = "manifest.json"
 LABELS = {"elements": [*ELEMENT_TYPES], "mistakes": [*MISTAKE_CATEGORIES], "scores": [*SCORES]}
 
@@ -57,9 +59,17 @@ class Pack:
     def settings(self, name: str) -> Any:
         return json.loads((self.folder / name).read_text(encoding="utf-8"))
 
-    def array(self, name: str) -> NDArray[Any]:
+    def array(self, name: str) -> "NDArray[Any]":
         """Mapped, not read, so that workers share one copy."""
+        import numpy as np
+
         return np.asarray(np.load(self.folder / name, mmap_mode="r"))
+
+
+@cache
+def common_words() -> frozenset[str]:
+    """The shipped pack's English words, for the few readers and writers that run with no engine."""
+    return frozenset(Pack(shipped_pack()).settings("corrector/lexicon.json")["words"])
 
 
 class Embeddings:
@@ -68,5 +78,5 @@ class Embeddings:
     def __init__(self, pack: Pack, name: str) -> None:
         self.rows, self.scales = pack.array(f"{name}.npy"), pack.array(f"{name}.scales.npy")
 
-    def __call__(self, ids: NDArray[np.int64]) -> NDArray[np.float32]:
+    def __call__(self, ids: "NDArray[np.int64]") -> "NDArray[np.float32]":
         return self.rows[ids] * self.scales[ids, None]

@@ -7,15 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aes_offline.records import SCORES
+from aes_offline.scoring.analysis import Verdict
 
 ESTIMATES = ("scorer", "tagger")
-
-
-@dataclass(frozen=True)
-class Verdict:
-    score: int
-    estimate: float
-    confidence: float
 
 
 @dataclass(frozen=True)
@@ -28,13 +22,24 @@ class Blend:
     cuts: Sequence[float]
     """The estimates at which the reported score goes up by one."""
     least_confidence: float
+    usual: Mapping[str, float]
+    """Each feature's median, which the reasons compare with."""
 
     def __call__(self, features: Mapping[str, float]) -> Verdict:
-        total = float((inputs(features, self.ranges) * [self.weights[name] for name in self.ranges]).sum())
-        spread = chances(np.array([total]), np.array(self.steps))[0]
+        weights = np.array([self.weights[name] for name in self.ranges])
+        terms = inputs(features, self.ranges) * weights
+        spread = chances(np.array([terms.sum()]), np.array(self.steps))[0]
         estimate = float((spread * SCORES).sum())
         index = int(np.searchsorted(self.cuts, estimate))
-        return Verdict(SCORES[index], estimate, float(spread[index]))
+        # The sum rises by one step for each point, so this puts each feature's effect in points.
+        effects = (terms - inputs(self.usual, self.ranges) * weights) / np.diff(self.steps).mean()
+        return Verdict(
+            SCORES[index],
+            estimate,
+            float(spread[index]),
+            bool(spread[index] < self.least_confidence),
+            dict(zip(self.ranges, effects.tolist(), strict=True)),
+        )
 
 
 def inputs(features: Mapping[str, float], ranges: Mapping[str, Sequence[float]]) -> NDArray[np.float64]:

@@ -1,14 +1,24 @@
 """The scorer: ModernBERT reading the essay in its markup."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from aes_offline.annotate.markup import Tag, with_tags
 from aes_offline.annotate.reader import Reader, Reading
-from aes_offline.annotate.tokens import essay_features
+from aes_offline.annotate.tokens import Floats, essay_features
 from aes_offline.records import SCORES
 from aes_offline.runtime.session import Runtime
+
+
+@dataclass(frozen=True)
+class Impression:
+    estimate: float
+    """The expected score under the network's six outputs."""
+    from_length: float
+    """How much of it the same writing would lose, or gain, at the usual length and paragraphing."""
+    state: Floats
 
 
 class Scorer:
@@ -17,8 +27,14 @@ class Scorer:
         self._tags = runtime.pack.array("scorer/tags.npy")
         self._encoder, self._head = runtime.open("scorer/encoder"), runtime.open("scorer/head")
 
-    def __call__(self, reading: Reading, marks: Sequence[Tag]) -> float:
-        """The expected score under the network's six outputs."""
+    def __call__(self, reading: Reading, marks: Sequence[Tag]) -> Impression:
         hidden, _ = self._reader.encode(self._encoder, with_tags(reading.tokens, marks), self._tags)
-        [logits] = self._head({"hidden": hidden, "essay_features": essay_features(reading.layout)})
-        return float(np.average(SCORES, weights=np.exp(logits.astype(float) - logits.max())))
+        shape = essay_features(reading.layout)
+
+        def expected(features: Floats) -> float:
+            [logits] = self._head({"hidden": hidden, "essay_features": features})
+            return float(np.average(SCORES, weights=np.exp(logits.astype(float) - logits.max())))
+
+        estimate = expected(shape)
+        # The head takes length and paragraphing as inputs of their own, each 0 for a usual essay.
+        return Impression(estimate, estimate - expected(np.zeros_like(shape)), hidden.mean(axis=0))

@@ -1,107 +1,101 @@
-"""The review screen: the class on the left, the chosen essay on the right."""
+"""The terminal UI: a start screen, then the class, then one essay after another."""
 
-import contextlib
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from functools import partial
 from multiprocessing import resource_tracker
-from pathlib import Path
 from typing import ClassVar
 
-from textual import work
-from textual.app import App, ComposeResult
+from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
-from textual.message import Message
-from textual.widgets import DataTable, Footer, Header, ProgressBar
-from textual.worker import get_current_worker
+from textual.screen import Screen
 
 from aes_offline.errors import AesError
-from aes_offline.records import Assessment, Essay
-from aes_offline.tui.class_list import ClassList
-from aes_offline.tui.essay_view import EssayView
-
-
-@dataclass
-class EssayAssessed(Message):
-    assessment: Assessment
-
-
-@dataclass
-class ScoringFailed(Message):
-    error: AesError
+from aes_offline.tui import texts
+from aes_offline.tui.class_screen import ClassScreen
+from aes_offline.tui.command_screen import ask_and_run
+from aes_offline.tui.desk import Desk
+from aes_offline.tui.dialogs import Page
+from aes_offline.tui.plain import plain, tell
+from aes_offline.tui.request import Request
+from aes_offline.tui.start_screen import StartScreen
 
 
 class ReviewApp(App[None]):
     TITLE = "aes-offline"
     CSS_PATH = "app.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("tab", "focus_next", "List or essay", priority=True),
-        Binding("c", "toggle_corrected", "Corrected text"),
-        Binding("q", "quit", "Quit"),
-    ]
+    HORIZONTAL_BREAKPOINTS: ClassVar[list[tuple[int, str]]] = [(0, "narrow"), (120, "wide")]  # type: ignore[misc]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "quit", "Quit")]
 
-    def __init__(
-        self,
-        essays: Sequence[Essay],
-        workspace: Path,
-        *,
-        models: Path | None = None,
-        device: str = "auto",
-        jobs: int | None = None,
-    ) -> None:
+    def __init__(self, request: Request) -> None:
         super().__init__()
-        self.essays, self.assessments = essays, list[Assessment]()
-        self.failure: AesError | None = None
-        self._workspace, self._models, self._device, self._jobs = workspace, models, device, jobs
+        self.request = request
+        self.desk: Desk | None = None
+        self.farewell: list[str] = []
+        """To print once the terminal is the shell's again."""
         if sys.platform != "win32":
             # Workers need this helper, which cannot start once Textual has taken over standard error.
             resource_tracker.ensure_running()
 
-    def compose(self) -> ComposeResult:
-        yield Header()
-        with Horizontal():
-            with Vertical(id="class"):
-                yield ClassList()
-                yield ProgressBar(len(self.essays), show_percentage=False)
-            yield EssayView()
-        yield Footer()
-
     def on_mount(self) -> None:
-        self.sub_title = "loading the models"
-        self.score_essays()
+        if self.request.path:
+            self._open(self.request)
+        else:
+            self.push_screen(StartScreen(self.request))
 
-    @work(thread=True)
-    def score_essays(self) -> None:
-        from aes_offline.engine import Engine
-        from aes_offline.workspace.batch import assess_into
+    def on_start_screen_chosen(self, message: StartScreen.Chosen) -> None:
+        self._open(message.request)
 
+    def _open(self, request: Request) -> None:
         try:
-            engine = Engine(self._models, self._device)
-            with contextlib.closing(assess_into(self._workspace, engine, self.essays, self._jobs)) as results:
-                for assessment in results:
-                    if get_current_worker().is_cancelled:
-                        return
-                    self.post_message(EssayAssessed(assessment))
+            self.desk = Desk(request)
         except AesError as error:
-            self.post_message(ScoringFailed(error))
+            self._class_left(error)
+        else:
+            self.push_screen(ClassScreen(self.desk), self._class_left)
 
-    def on_essay_assessed(self, message: EssayAssessed) -> None:
-        self.assessments.append(message.assessment)
-        self.query_one(ClassList).add(message.assessment)
-        bar = self.query_one(ProgressBar)
-        bar.advance()
-        bar.display = len(self.assessments) < len(self.essays)
-        self.sub_title = f"{len(self.assessments)} of {len(self.essays)} essays done"
+    def _class_left(self, error: AesError | None) -> None:
+        self._leave_desk()
+        has_start = any(isinstance(screen, StartScreen) for screen in self.screen_stack)
+        if error and not has_start:
+            self.farewell = [f"Error: {error}"]
+            self.exit(return_code=2)
+        elif error:
+            tell(self, error, is_error=True)
+        elif not has_start:
+            self.push_screen(
+                StartScreen(
+                    Request(rater=self.request.rater, device=self.request.device, jobs=self.request.jobs)
+                )
+            )
 
-    def on_scoring_failed(self, message: ScoringFailed) -> None:
-        self.failure = message.error
-        self.exit(return_code=2)
+    def on_unmount(self) -> None:
+        self._leave_desk()
 
-    def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
-        if 0 <= event.cursor_row < len(self.assessments):
-            self.query_one(EssayView).assessment = self.assessments[event.cursor_row]
+    def _leave_desk(self) -> None:
+        if desk := self.desk:
+            self.desk = None
+            try:
+                self.farewell = [*filter(None, [desk.close()])]
+            except AesError as error:
+                self.farewell = [f"{error} Your ratings are safe in {desk.file}; give that file back."]
 
-    def action_toggle_corrected(self) -> None:
-        view = self.query_one(EssayView)
-        view.corrected = not view.corrected
+    def action_help(self) -> None:
+        self.push_screen(Page("Keys", plain(texts.HELP)))
+
+    def get_system_commands(self, screen: Screen) -> Iterable[SystemCommand]:
+        for node, binding, *_ in screen.active_bindings.values():
+            if binding.description and node is not self:
+                run = partial(self.run_action, binding.action, node)
+                yield SystemCommand(binding.description, f"Key: {self.get_key_display(binding)}", run)
+        source = str(self.desk.file.parent) if self.desk and not self.desk.is_packet else ""
+        for command, about in (
+            ("fit", "Learn your own rubric"),
+            ("evaluate", "Compare the machine with your scores"),
+        ):
+            yield SystemCommand(
+                command.title(), about, partial(ask_and_run, screen, command, source, self.request.options)
+            )
+        yield SystemCommand("Light or dark", "Switch the theme", self.action_toggle_dark)
+        # A screenshot would save an essay outside its workspace.
+        yield from (each for each in super().get_system_commands(screen) if each.title != "Screenshot")

@@ -145,4 +145,4 @@ def _write_margin(run: Run, margin: float) -> None:
 
 def _load_proposals(pack: Pack) -> Callable[[str], list[Proposal]]:
     stage = Conventions(Runtime(pack))
-    return lambda text: stage.propose(stage.parse(Layout.of(text)))
+    return lambda text: stage.propose(stage.parse(Layout.of(text)))[0]

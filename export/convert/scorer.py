@@ -23,6 +23,7 @@ from export.convert.encoders import CALIBRATION_ESSAYS, TOKENS, export_encoder
 from export.convert.gate import gate
 from export.convert.graphs import to_onnx, write_float, write_json
 from export.convert.quantize import quantize_graphs
+from export.convert.usage import write_usage
 from export.corpora import Labelled
 from export.run import Run
 from export.train import scorer as trainer
@@ -32,6 +33,7 @@ Features = dict[str, float]
 
 
 def convert(run: Run) -> None:
+    write_usage(run)
     write_network(run)
     aside = run.essays("aside")
     blend = fit_blend(blend_features(run, run.pack, aside), [essay.score or 0 for essay in aside])
@@ -69,7 +71,8 @@ def _features(runtime: Runtime) -> Callable[[Annotated], Features]:
 
     def work(essay: Annotated) -> Features:
         layout, marks = Layout.of(essay.text), (essay.argument.elements, essay.mistakes)
-        estimates = {"scorer": scorer(reader.read(layout), tags(*marks)), "tagger": essay.argument.estimate}
+        impression = scorer(reader.read(layout), tags(*marks))
+        estimates = {"scorer": impression.estimate, "tagger": essay.argument.estimate}
         return estimates | essay.erater | annotation_features(layout, *marks)
 
     return work

@@ -34,7 +34,9 @@ def fit_blend(features: Sequence[Mapping[str, float]], scores: Sequence[int]) ->
     weights, steps = _regress(x, y, penalties[best])
     # Cut so that each score is given as often as raters give it; plain rounding shuns 1 and 6.
     cuts = np.quantile(held_out[best] @ SCORES, [np.mean(y <= index) for index in range(len(steps))])
-    blend = Blend(dict(zip(ranges, weights.tolist(), strict=True)), ranges, steps.tolist(), cuts.tolist(), 0)
+    usual = {name: float(np.median([row[name] for row in features])) for name in ranges}
+    named = dict(zip(ranges, weights.tolist(), strict=True))
+    blend = Blend(named, ranges, steps.tolist(), cuts.tolist(), 0, usual)
     least = np.quantile([blend(row).confidence for row in features], FLAGGED_SHARE)
     return replace(blend, least_confidence=float(least))
 

@@ -20,6 +20,7 @@ from export.networks.heads import ScoreHead, score_loss
 from export.recipe import Recipe
 from export.run import Run
 from export.train.loop import batches_of, fit
+from export.train.tagger import round_weights
 
 
 class Scorer(nn.Module):
@@ -86,7 +87,8 @@ def scored_sample(essays: Iterable[Labelled], count: int | None) -> list[Labelle
 
 def train(run: Run) -> None:
     batcher = Batcher(run, scored_sample(run.essays("train"), run.recipe.scorer.essays))
-    fit_scorer(run.recipe, batcher, run.weights("scorer"), start=run.weights("tagger"))
+    start = round_weights(run)[(run.recipe.scorer.from_round or 0) - 1]
+    fit_scorer(run.recipe, batcher, run.weights("scorer"), start)
 
 
 def fit_scorer(recipe: Recipe, batcher: Batcher, weights: Path, start: Path | None = None) -> None:

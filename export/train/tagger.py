@@ -81,9 +81,13 @@ def reflow(text: str, rng: random.Random) -> str:
     return text.replace("\n", " ") if rng.random() < 0.5 else re.sub(r"(?<=[.?!])\s", "\n", text)
 
 
+def round_weights(run: Run) -> list[Path]:
+    earlier = range(1, 1 + len(run.recipe.tagger.then))
+    return [*(run.weights(f"tagger-round-{number}") for number in earlier), run.weights("tagger")]
+
+
 def train(run: Run) -> None:
-    rounds = [run.recipe.tagger, *run.recipe.tagger.then]
-    weights = [*(run.weights(f"tagger-round-{n}") for n in range(1, len(rounds))), run.weights("tagger")]
+    rounds, weights = [run.recipe.tagger, *run.recipe.tagger.then], round_weights(run)
     for index, spec in enumerate(rounds):
         if spec is rounds[-1] or not weights[index].exists():
             _fit_round(

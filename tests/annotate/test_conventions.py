@@ -4,7 +4,11 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
+from aes_offline.annotate import drafts
+from aes_offline.annotate.corrector import Corrector
 from aes_offline.annotate.edits import category, edit_groups
+from aes_offline.annotate.sentences import sentences as cut_sentences
+from aes_offline.layout import Layout
 from aes_offline.records import Mistake, splice
 
 WORDS = [
@@ -78,6 +82,9 @@ def test_each_kind_of_mistake_is_found_at_its_place(engine):
         "We know that 3 < 5 and that {x} is ~4 \U0001f600 in the caf\u00e9.",
         "The model ends at </s> and pads with <pad> in this text.",
         "Ms. Okonkwo took us to Tuscaloosa last spring.",
+        "Mr Jones said that we had five millimetres of rain.",
+        'The old man said, "I aint got no time for nobody."',
+        "The boat was towed to the harbour after losing its rudder.",
     ],
 )
 def test_correct_text_is_left_alone(engine, text):
@@ -92,3 +99,27 @@ def test_characters_unknown_to_the_corrector_survive_beside_a_correction(engine)
 def test_the_end_of_a_very_long_sentence_is_read(engine, essays):
     text = " ".join(essays[4].replace(".", "").split()) + " on a beutiful day."
     assert ("beutiful", "beautiful", "Spelling") in marks(engine, text)
+
+
+def test_a_run_on_sentence_is_marked(engine):
+    assert engine.assess("I like school it is fun we learn alot.").corrected_text.count(".") > 1
+
+
+def test_drafts_give_what_one_piece_at_a_time_gives(runtime, essays, monkeypatch):
+    corrector = Corrector(runtime)
+    corrector.least_doubt = 0
+    texts = [each.text for each in cut_sentences(Layout.of(essays[1]), corrector.knows)]
+    drafted = [rewrite.text for rewrite in corrector(texts).rewrites]
+    monkeypatch.setattr(drafts, "MOST_DRAFTED", 1)
+    assert drafted == [rewrite.text for rewrite in corrector(texts).rewrites] != texts
+
+
+@given(st.lists(st.integers(2, 9), max_size=30), st.lists(st.integers(2, 9), max_size=8), st.randoms())
+def test_a_search_writes_the_decoders_choices_whatever_its_drafts(source, target, rng):
+    doubts = [rng.random() ** 4 for _ in range(len(source) + 1)]
+    search, wanted = drafts.Search([*source, 1], doubts, frozenset({3, 4}), frozenset({5}), 0), [*target, 1]
+    while search.goes_on():
+        fed, asked = search.propose()
+        assert fed[0] == search.written[-1]
+        search.take({at: ((wanted + [1] * 40)[len(search.chances) + at], 1.0) for at in asked})
+    assert search.written[1:] == wanted

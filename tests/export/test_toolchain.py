@@ -130,7 +130,7 @@ def test_the_exported_corrector_searches_as_transformers_does(run):
     inputs = (tokenizer(source, return_tensors="pt").input_ids for source in sources)
     stock = [model.t5.generate(ids, max_length=20, suppress_tokens=barred)[0] for ids in inputs]
     assert [tokenizer.decode(ids[1:-1]) for ids in stock] == list(targets)
-    assert [rewrite.text for rewrite in Corrector(Runtime(run.float_pack))(sources)] == list(targets)
+    assert [rewrite.text for rewrite in Corrector(Runtime(run.float_pack))(sources).rewrites] == list(targets)
 
 
 def test_the_comparison_trains_each_kind_with_each_seed(run):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from aes_offline.errors import InputError
 from aes_offline.intake.rated import read_rated
 from aes_offline.intake.tables import Columns, read_table
+from aes_offline.scale import SHIPPED
 
 cells = st.text('ab ,;\t"\n\u00e9\u2028', max_size=20).map("x{}".format)
 
@@ -58,7 +59,7 @@ def test_rated_tables_give_scores_raters_and_groups(tmp_path):
     (tmp_path / "t.csv").write_text(
         "text;Grade;Score;Rater 1;Rater 2;ELL\na;9;3,0;3;4;yes\nb;9;;;;no\nc;9;5;5;;"
     )
-    rated = read_rated(tmp_path / "t.csv", Columns(), groups=["ell"])
+    rated = read_rated(tmp_path / "t.csv", Columns(), SHIPPED, groups=["ell"])
     assert [(h.score, h.raters, h.groups["ell"]) for h in rated.humans] == [(3, (3, 4), "yes"), (5, None, "")]
     assert rated.unscored == 1
 
@@ -66,8 +67,8 @@ def test_rated_tables_give_scores_raters_and_groups(tmp_path):
 @pytest.mark.parametrize("score", ["3.5", "0", "87", "B+"])
 def test_another_scale_is_refused_with_its_row(tmp_path, score):
     (tmp_path / "t.csv").write_text(f"text,score\na,3\nb,{score}")
-    with pytest.raises(InputError, match=r"t\.csv:3.*another scale"):
-        read_rated(tmp_path / "t.csv", Columns())
+    with pytest.raises(InputError, match=r"t\.csv:3.*another scale.*aes-offline fit"):
+        read_rated(tmp_path / "t.csv", Columns(), SHIPPED)
 
 
 def test_a_table_may_name_files(tmp_path):
@@ -75,6 +76,6 @@ def test_a_table_may_name_files(tmp_path):
     (tmp_path / "essays").mkdir()
     for name in ("ana", "bo"):
         (tmp_path / "essays" / f"{name}.txt").write_text(name)
-    rated = read_rated(tmp_path / "t.csv", Columns(), folder=tmp_path / "essays")
+    rated = read_rated(tmp_path / "t.csv", Columns(), SHIPPED, folder=tmp_path / "essays")
     assert [essay.text for essay in rated.essays] == ["ana", "bo", ""]
     assert "nobody" in rated.essays[2].error

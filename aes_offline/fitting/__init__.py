@@ -1,0 +1,1 @@
+"""A school's own model: learned from its scored essays, kept as one data file."""

@@ -1,0 +1,1 @@
+"""Rating as a team, on machines that share nothing but files."""
