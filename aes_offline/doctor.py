@@ -111,10 +111,9 @@ def _device(pack: Pack, device: str) -> str:
     runtime = choose_runtime(pack, device)
     if runtime.device == "cuda":
         return "cuda: a session started on the GPU"
-    return (
-        "cpu, with "
-        f"{'unsigned 8-bit products (no VNNI: exact, and slower)' if runtime.saturates else 'signed 8-bit products'}"
-    )
+    if runtime.saturates:
+        return "cpu, with unsigned 8-bit products (no VNNI: exact, and slower)"
+    return "cpu, with signed 8-bit products"
 
 
 def _known_essays(pack: Pack, device: str) -> str:

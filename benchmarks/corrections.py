@@ -8,14 +8,18 @@ DATA holds jfleg/ and corrections/. PROSE is edited writing, on which every mark
 import sys
 from collections import Counter
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import spacy
 
 from aes_offline import Engine
+from aes_offline.annotate import drafts
+from aes_offline.annotate.corrector import Corrector
 from aes_offline.annotate.edits import category
 from aes_offline.intake.paths import read_paths
-from aes_offline.runtime.pack import shipped_pack
+from aes_offline.runtime.pack import Pack, shipped_pack
+from aes_offline.runtime.session import Runtime
 from export.corpora import detokenize, read_pairs
 from export.corrections import Judge
 
@@ -71,6 +75,19 @@ def parser_agreement(folder: Path) -> None:
     print(f"Edits with en_core_web_sm's span and category: {np.mean(same):.1%} of {len(same):,}")
 
 
+def drafts_against_greedy(folder: Path) -> None:
+    """With no piece copied unasked, drafts of one piece are plain greedy search."""
+    corrector, sources = (
+        Corrector(Runtime(Pack(shipped_pack()))),
+        [p.source for p in read_pairs(folder, 0)["dev"]],
+    )
+    corrector.least_doubt, texts = 0, []
+    for most in (drafts.MOST_DRAFTED, 1):
+        with patch.object(drafts, "MOST_DRAFTED", most):
+            texts.append([rewrite and rewrite.text for rewrite in corrector(sources).rewrites])
+    print(f"Sentences that drafts and greedy search correct alike: {np.mean(np.equal(*np.array(texts))):.2%}")
+
+
 def false_marks(engine: Engine, paths: list[Path]) -> None:
     results = list(engine.assess_many(read_paths(paths).essays))
     words, marks = sum(len(r.text.split()) for r in results), sum(len(r.mistakes) for r in results)
@@ -82,5 +99,6 @@ if __name__ == "__main__":
     shipped = Engine(device="cpu")
     jfleg(shipped, data / "jfleg")
     parser_agreement(data / "corrections")
+    drafts_against_greedy(data / "corrections")
     if prose:
         false_marks(shipped, prose)

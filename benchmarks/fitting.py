@@ -6,6 +6,7 @@ python benchmarks/fitting.py DATA ellipse     both methods on another rubric, by
 
 import random
 import sys
+import time
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +15,7 @@ import numpy as np
 from corpus import analyses, rows
 
 from aes_offline import Engine, Essay
-from aes_offline.fitting.fit import Agreement, calibrate, held_out_lifts, measure
+from aes_offline.fitting.fit import Agreement, calibrate, fit, held_out_lifts, measure
 from aes_offline.fitting.model import Array
 from aes_offline.fitting.regression import Learner, regress
 from aes_offline.scale import SHIPPED, Scale
@@ -70,7 +71,24 @@ def persuade(engine: Engine, data: Path) -> None:
         )
 
 
+def cost_of_fitting(engine: Engine, data: Path) -> None:
+    """Analysing the essays is the same work as scoring them, and the rest is what `fit` adds."""
+    table, about = rows(data, "ellipse", "train"), {"name": "", "pack": "", "pack_digest": ""}
+    start = time.perf_counter()
+    essays, scores = scored(engine, table, TRAITS, neural=True)
+    each = (time.perf_counter() - start) / len(table)
+    for size in (SAMPLE, 10 * SAMPLE):
+        start = time.perf_counter()
+        fit(essays[:size], scores[:size], dict.fromkeys(TRAITS, Scale.parse("1-5:0.5")), "hybrid", about)
+        added = time.perf_counter() - start
+        print(
+            f"{size:,} essays: {each * size:.0f} s to analyse, unless cached; {added:.1f} s more to fit",
+            flush=True,
+        )
+
+
 def ellipse(engine: Engine, data: Path) -> None:
+    cost_of_fitting(engine, data)
     train, test = (
         scored(engine, rows(data, "ellipse", split), TRAITS, neural=True) for split in ("train", "test")
     )

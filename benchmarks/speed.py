@@ -1,62 +1,144 @@
-"""Times the whole command, and each stage on one core. Run it on an idle machine, without torch installed.
+"""The product beside the other ways to do its work, on the same cores. Run it on an idle machine.
 
-python benchmarks/speed.py ESSAYS [COUNT]...
+python benchmarks/speed.py DATA WORK PYTHON [COUNT]
+
+It needs the `benchmark` extra. WORK is the training run's folder, for the float weights. PYTHON is an
+interpreter with the product alone, since spaCy loads torch wherever it finds it.
 """
 
-import cProfile
-import json
-import pstats
+import random
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from aes_offline import Engine
-from aes_offline.intake.paths import read_paths
+import torch
+from corpus import rows
+from measure import Cost, cost, write_table
+from rivals import Rivals, Work, sentences_of
 
-STAGES = {
-    "tagger": ("arguments.py", "__call__"),
-    "corrector": ("corrector.py", "__call__"),
-    "corrector and ERRANT": ("conventions.py", "mistakes"),
-    "parser": ("conventions.py", "parse"),
-    "e-rater": ("features.py", "erater_features"),
-    "scorer": ("scorer.py", "__call__"),
-    "all": ("pipeline.py", "__call__"),
-}
+from aes_offline.annotate.corrector import Corrector
+from aes_offline.runtime.pack import Pack, shipped_pack
+from aes_offline.runtime.session import Runtime
+from aes_offline.workers import affordable_jobs
+from export.recipe import load_recipe
+from export.run import Run
+
+INTERFACES = Path(__file__).with_name("interfaces.py")
 
 
-def seconds(*arguments: object) -> float:
+def spread(texts: list[str], count: int) -> list[str]:
+    """Evenly through the lengths, so that a few stand for all."""
+    by_length = sorted(texts, key=lambda text: len(text.split()))
+    return by_length[len(texts) // count // 2 :: len(texts) // count][:count]
+
+
+def each(work: Work, texts: list[str]) -> float:
+    """Seconds an essay, already loaded."""
+    work("This warms it up.")
     start = time.perf_counter()
-    subprocess.run(
-        [sys.executable, "-m", "aes_offline", *map(str, arguments)], capture_output=True, check=True
+    for text in texts:
+        work(text)
+    return (time.perf_counter() - start) / len(texts)
+
+
+class Ours:
+    def __init__(self, python: str, scratch: Path) -> None:
+        self.python, self.scratch = python, scratch
+
+    def run(
+        self, name: str, texts: list[str], interfaces: tuple[str, ...] = ("command", "ui", "python")
+    ) -> Cost:
+        """Whole processes, start-up included. Returns the command's cost."""
+        costs = []
+        for interface in interfaces:
+            folder = Path(tempfile.mkdtemp(dir=self.scratch))
+            (essays := folder / "essays").mkdir()
+            for index, text in enumerate(texts):
+                (essays / f"{index}.txt").write_text(text, encoding="utf-8")
+            self.last = [
+                self.python,
+                "-m",
+                "aes_offline",
+                "score",
+                essays,
+                "--format=jsonl",
+                "--device=cpu",
+                f"--out={folder}",
+            ]
+            costs.append(
+                cost(*self.last)
+                if interface == "command"
+                else cost(self.python, INTERFACES, interface, essays, folder)
+            )
+        figures = (
+            f"{i} {c.seconds:.1f} s ({c.megabytes:,.0f} MB)" for i, c in zip(interfaces, costs, strict=True)
+        )
+        print(
+            f"{name}, {sum(len(text.split()) for text in texts) / len(texts):.0f} words each: "
+            f"{', '.join(figures)}",
+            flush=True,
+        )
+        return costs[0]
+
+
+def main(data: Path, work: Path, python: str, count: int, scratch: Path) -> None:
+    texts = random.Random(0).sample([row["text"] for row in rows(data, "persuade", "test")], count)
+    by_length, ours, cores = (
+        sorted(texts, key=lambda text: len(text.split())),
+        Ours(python, scratch),
+        affordable_jobs(),
     )
-    return time.perf_counter() - start
+    middle = [text for text in texts if 385 <= len(text.split()) <= 415][:10]
 
+    cold = ours.run("1 usual", spread(texts, 1)).seconds
+    for name, chosen in (("short", by_length[:30]), ("long", by_length[-30:])):
+        ours.run(f"1 {name}", chosen[15:16])
+        ours.run(f"30 {name}", chosen)
+    ours.run("30 usual", spread(texts, 30))
+    joined, apart = (
+        ours.run(n, t, ("command",)).seconds
+        for n, t in (("1 of 4,000", ["\n".join(middle)]), ("10 of 400", middle))
+    )
+    ours.run(f"{count:,}", texts, ("ui", "python"))
+    batch = ours.run(f"{count:,}", texts, ("command",)).seconds / count
+    print(
+        f"again, unchanged: {cost(*ours.last).seconds:.2f} s; --help: "
+        f"{cost(*ours.last[:3], '--help').seconds:.2f} s"
+    )
+    subprocess.run(
+        [python, INTERFACES, "profile", write_table(scratch / "t.jsonl", texts[:41]), scratch], check=True
+    )
 
-def whole_command(texts: list[str]) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        table = Path(folder) / "essays.jsonl"
-        table.write_text("\n".join(json.dumps({"text": text}) for text in texts), encoding="utf-8")
-        first, again = (seconds("score", table, "--format", "jsonl", "--out", folder) for _ in range(2))
-    words = sum(len(text.split()) for text in texts) / len(texts)
-    print(f"{len(texts)} essays of {words:.0f} words: {first:.1f} s; again, unchanged: {again:.2f} s")
-
-
-def by_stage(texts: list[str]) -> None:
-    engine = Engine(device="cpu")
-    engine.assess(texts[0])
-    with cProfile.Profile() as profile:
-        list(engine.assess_many(texts))
-    calls = pstats.Stats(profile).stats  # type: ignore[attr-defined]
-    for stage, place in STAGES.items():
-        spent = max(row[3] for (file, _, name), row in calls.items() if (Path(file).name, name) == place)
-        print(f"{stage}: {1000 * spent / len(texts):.0f} ms an essay, under the profiler")
+    torch.set_num_threads(cores)
+    rivals, ten, twenty = (
+        Rivals(Run(work, load_recipe("laptop")), scratch),
+        spread(texts, 10),
+        spread(texts, 20),
+    )
+    corrector = Corrector(Runtime(Pack(shipped_pack())))
+    theirs, own = each(rivals.ctranslate2(), twenty), each(lambda text: corrector(sentences_of(text)), twenty)
+    print(
+        f"corrector on one thread: {1000 * own:.0f} ms; CTranslate2 {1000 * theirs:.0f} ms; "
+        f"{theirs / own:.2f} times"
+    )
+    # With a thread for each core, or a process for each, whichever is faster.
+    optimum = min(each(rivals.optimum(cores), twenty), each(rivals.optimum(1), twenty) / cores)
+    print(
+        f"stock Optimum: {1000 * optimum:.0f} ms an essay; ours {1000 * batch:.0f} ms; "
+        f"{optimum / batch:.2f} times",
+        flush=True,
+    )
+    small, paper = each(rivals.pytorch(), ten), each(rivals.paper(), ten)
+    print(f"the paper's pipeline: {paper:.1f} s an essay; {paper / batch:.0f} times")
+    print(f"  from smaller models {paper / small:.1f} times, and from the engine {small / batch:.1f} times")
+    print(
+        f"one essay from a cold start: {paper / cold:.1f} times; "
+        f"4,000 words against ten of 400: {joined / apart:.2f}"
+    )
 
 
 if __name__ == "__main__":
-    essays = [essay.text for essay in read_paths([Path(sys.argv[1])]).essays if not essay.error]
-    print(f"--help: {seconds('--help'):.2f} s")
-    for count in map(int, sys.argv[2:] or ["1", "30"]):
-        whole_command(essays[:count])
-    by_stage(essays[:30])
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3], int((*sys.argv, "1000")[4]), Path(temporary))

@@ -50,6 +50,12 @@ def main() -> None:
         if stop.code == _INTERRUPTED:
             say("Stopped. What was finished is kept; run the same command to go on.")
         raise
+    except MemoryError:
+        say(
+            "Error: the memory is full. Split the table or folder, or use --jobs 1. "
+            "What was finished is kept."
+        )
+        sys.exit(2)
     except (AesError, OSError) as error:
         say(f"Error: {error}")
         sys.exit(2)

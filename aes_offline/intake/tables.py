@@ -11,6 +11,7 @@ from itertools import islice
 from aes_offline.errors import InputError
 from aes_offline.intake.documents.plain import decode
 from aes_offline.intake.sheets import read_sheets
+from aes_offline.intake.text import MOST_CHARACTERS, too_long
 from aes_offline.records import Essay, Student
 
 TEXT_NAMES = ("text", "essay", "full_text", "essay_text", "response")
@@ -18,7 +19,7 @@ TEXT_NAMES = ("text", "essay", "full_text", "essay_text", "response")
 ID_NAMES = ("id", "essay_id_comp", "essay_id", "text_id", "student_id", "student", "name")
 STUDENT_NAMES = ("student", "student_name", "name", "full_name")
 
-_TITLE_ROWS = 20
+_TITLE_ROWS, _TITLE_CHARACTERS = 20, 100_000
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ def read_table(data: bytes, suffix: str, name: str, source: str, columns: Column
     for row in rows:
         cells = dict(row.cells)
         error = row.error or (None if text in cells else f"Line {row.line} has no text in {text!r}.")
+        error = error or (str(too_long()) if len(cells[text]) > MOST_CHARACTERS else None)
         own_id = cells.get(id_, "").strip() if id_ else ""
         values = {column: cells.get(found, "") for column, found in kept.items()}
         place = f"{source}:{row.line}"
@@ -133,7 +135,12 @@ def _delimited(data: bytes, columns: Columns) -> tuple[list[str], list[Row]]:
     csv.field_size_limit(2**31 - 1)
     text, guesses = decode(data), []
     for delimiter in ",;\t":
-        top = list(islice(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter), _TITLE_ROWS))
+        top = list(
+            islice(
+                csv.reader(io.StringIO(text[:_TITLE_CHARACTERS], newline=""), delimiter=delimiter),
+                _TITLE_ROWS,
+            )
+        )
         fitness, index = _header(top, columns)
         guesses += [(fitness, index, delimiter, cells) for cells in top[index : index + 1]]
     if not guesses:

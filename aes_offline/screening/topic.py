@@ -18,7 +18,7 @@ MOST_BLOCKS = 40
 # The log odds that a passage belongs, by logistic regression on essays kept aside from training,
 # half of them with another prompt's essay added. One honest essay in sixty falls below the least.
 BASE, PER_SHARED, PER_BALANCE, PER_SIZE, AT_END = 29.0, 2.27, 4.23, -3.38, -3.22
-AFTER_CLOSING, PER_PROMPT, LEAST_ODDS = -3.0, 1.5, 0.5
+AFTER_CLOSING, PER_PROMPT, LEAST_ODDS = -3.0, 2.0, 0.0
 
 _CLOSING = re.compile(
     r"\b(in conclusion|to conclude|to sum|all in all|sincerely|thank you|dear)\b", re.IGNORECASE

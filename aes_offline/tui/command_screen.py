@@ -40,7 +40,7 @@ class CommandScreen(Screen[None]):
         working = "Working. It takes about as long as scoring these essays."
         output.update(working)
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-X", "utf8", "-m", "aes_offline", *self.arguments),
+            *(sys.executable, "-P", "-X", "utf8", "-m", "aes_offline", *self.arguments),
             stdin=asyncio.subprocess.DEVNULL,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.STDOUT,

@@ -1,3 +1,5 @@
+import re
+
 import errant
 import pytest
 import spacy
@@ -102,7 +104,9 @@ def test_the_end_of_a_very_long_sentence_is_read(engine, essays):
 
 
 def test_a_run_on_sentence_is_marked(engine):
-    assert engine.assess("I like school it is fun we learn alot.").corrected_text.count(".") > 1
+    assert re.match(
+        "I like school[.;] [Ii]t is", engine.assess("I like school it is fun we learn alot.").corrected_text
+    )
 
 
 def test_drafts_give_what_one_piece_at_a_time_gives(runtime, essays, monkeypatch):

@@ -11,17 +11,20 @@ from aes_offline import Engine, Essay, alerts
 from aes_offline.screening.matter import matter
 from aes_offline.screening.screen import screen
 
-VOLCANOES = """Volcanoes form where melted rock rises through the crust of the planet. The rock is called magma while
-it is underground, and lava once it erupts. Some volcanoes erupt gently, because their lava is thin and gas escapes
-easily. Other volcanoes explode, because thick magma traps the gas until the pressure breaks the mountain apart. Ash
-from an eruption can bury towns and ground planes far away. Yet farmers settle on the slopes of volcanoes, since old
-lava and ash break down into rich soil. Scientists watch a volcano by measuring earthquakes, gas and swelling in the
-rock. When the magma begins to rise, they warn the towns near the mountain, and an eruption that once killed thousands
-now kills almost nobody. That is why volcanoes deserve more study.""".replace("\n", " ")
-STORY = """The dog came home on a Tuesday. He was thin and muddy, and he limped up the path as if he had only been
-gone an hour. My mother dropped the basket that she was carrying. I ran down the steps and buried my face in his neck.
-We washed him in the yard, and he ate two bowls of food. That night he slept across my feet, and I stayed awake and
-listened to him breathe. We never learned where he went.""".replace("\n", " ")
+VOLCANOES = """\
+Volcanoes form where melted rock rises through the crust of the planet. The rock is called magma while \
+it is underground, and lava once it erupts. Some volcanoes erupt gently, because their lava is thin and \
+gas escapes easily. Other volcanoes explode, because thick magma traps the gas until the pressure breaks \
+the mountain apart. Ash from an eruption can bury towns and ground planes far away. Yet farmers settle \
+on the slopes of volcanoes, since old lava and ash break down into rich soil. Scientists watch a volcano \
+by measuring earthquakes, gas and swelling in the rock. When the magma begins to rise, they warn the \
+towns near the mountain, and an eruption that once killed thousands now kills almost nobody. That is why \
+volcanoes deserve more study."""
+STORY = """\
+The dog came home on a Tuesday. He was thin and muddy, and he limped up the path as if he had only been \
+gone an hour. My mother dropped the basket that she was carrying. I ran down the steps and buried my \
+face in his neck. We washed him in the yard, and he ate two bowls of food. That night he slept across my \
+feet, and I stayed awake and listened to him breathe. We never learned where he went."""
 POEM = "".join(
     f"{a} falls on the {b},\n"
     for a in ("Rain", "Snow", "Light", "Night")

@@ -32,7 +32,7 @@ def asked(remembering, monkeypatch):
 def run(tmp_path, score_into):
     def score(texts, id_=None, **options):
         rows = (
-            {"text": text, "ell": "private", "q": "Why?", **({"id": id_} if id_ else {})} for text in texts
+            {"text": text, "ell": "a secret", "q": "Why?", **({"id": id_} if id_ else {})} for text in texts
         )
         (tmp_path / "t.jsonl").write_text("\n".join(map(json.dumps, rows)))
         return score_into(tmp_path / "t.jsonl", tmp_path / "w", **options)
@@ -97,9 +97,9 @@ def test_a_workspace_is_private_and_holds_no_other_columns(tmp_path, remembering
     run(TEXTS[:1])
     job = Job.of(tmp_path / "t.jsonl", prompt_column="q")
     assert next(Batch(store, remembering, job.read(("ell",)).essays, job).results(1)).kept == {
-        "ell": "private"
+        "ell": "a secret"
     }
-    assert b"private" not in store.path.read_bytes()
+    assert b"a secret" not in store.path.read_bytes()
     assert os.name == "nt" or not (store.path.stat().st_mode | store.path.parent.stat().st_mode) & 0o077
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from aes_offline.errors import InputError
+from aes_offline.intake.text import MOST_CHARACTERS, too_long
 
 MOST_UNPACKED_BYTES = 100 * 2**20
 MOST_MARKUP_BYTES = 24 * 2**20
@@ -32,7 +33,12 @@ class Document:
 
     @classmethod
     def of(cls, runs: Iterable[Run]) -> "Document":
-        listed = list(runs)
+        listed, seen = [], 0
+        for part, look in runs:
+            listed.append((part, look))
+            # Refused as it passes the limit, since walking the rest could take a long time.
+            if (seen := seen + len(part) * (look is Look.SEEN)) > MOST_CHARACTERS:
+                raise too_long()
         shown = visible_looks(listed)
         text = "".join(part if look in shown else "\n" * part.count("\n") for part, look in listed)
         return cls(text.strip("\n"), "".join(part for part, look in listed if look not in shown).strip())
