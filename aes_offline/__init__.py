@@ -4,7 +4,7 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from aes_offline.errors import AesError
-from aes_offline.records import Assessment, Element, Essay, Flag, Mistake
+from aes_offline.records import Assessment, Element, Essay, Flag, Mistake, Student, Unscored
 
 if TYPE_CHECKING:
     from aes_offline.engine import Engine
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 # ONNX Runtime reads this as it loads, whoever loads it; without it, it reports to its maker.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
-__all__ = ["AesError", "Assessment", "Element", "Engine", "Essay", "Flag", "Mistake"]
+__all__ = ["AesError", "Assessment", "Element", "Engine", "Essay", "Flag", "Mistake", "Student", "Unscored"]
 
 
 def __getattr__(name: str) -> Any:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -112,7 +113,9 @@ class Scale:
 
 def number(cell: str) -> float | None:
     """With a decimal point or comma, and perhaps a percent sign."""
-    match = re.fullmatch(rf"({_NUMBER}) ?%?", cell.strip())
+    match = re.fullmatch(
+        r"(-?\d*[.,]?\d+(?:[eE][+-]?\d\d?)?) ?%?", unicodedata.normalize("NFKC", cell).strip()
+    )
     return float(match[1].replace(",", ".")) if match else None
 
 

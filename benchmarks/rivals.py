@@ -35,7 +35,7 @@ class Rivals:
         self.words, self.pieces = map(
             AutoTokenizer.from_pretrained, (run.recipe.encoder.base, run.recipe.corrector.base)
         )
-        networks = {
+        networks: dict[str, Any] = {
             "tagger": tagger.Tagger(run.recipe),
             "scorer": scorer.Scorer(run.recipe),
             "corrector": corrector.Corrector(run.recipe.corrector),

@@ -30,7 +30,9 @@ def desk(tmp_path, monkeypatch, essays, examples, remembering):
     for name, text in zip(("Ana Abiola", "Ben Bergstrom"), essays[1:], strict=False):
         Path("essays", f"{name} - Essay.txt").write_text(text, encoding="utf-8")
     Path("prompt.txt").write_bytes((examples / "prompt.txt").read_bytes())
-    Path("marks.csv").write_text("file,score\nAna Abiola - Essay,2\nBen Bergstrom - Essay,3\n", encoding="utf-8")
+    Path("marks.csv").write_text(
+        "file,score\nAna Abiola - Essay,2\nBen Bergstrom - Essay,3\n", encoding="utf-8"
+    )
     Path("grades.csv").write_text('Student,ID,Essay 1 (7)\n"Abiola, Ana",1,\n', encoding="utf-8")
     rows = [
         [" ".join(layout.words[start : start + 50]), 1 + rank * 2 // 3, rank // 3, 9]

@@ -56,7 +56,7 @@ def evaluate(
     from aes_offline.reports.files import replace_file
     from aes_offline.workspace.batch import Batch
     from aes_offline.workspace.job import Job
-    from aes_offline.workspace.places import as_store, default_folder
+    from aes_offline.workspace.places import as_store
     from aes_offline.workspace.store import open_store
 
     if html and html.suffix.lower() not in (".html", ".htm"):
@@ -78,7 +78,8 @@ def evaluate(
             )
         workspace, found = path.parent, _from_workspace(path, job, device, jobs, blind_only=not all_ratings)
     else:
-        workspace, engine = out or default_folder([essays or table]), shared.start_engine(job, device)
+        workspace, job = _beside_earlier_work(essays or table, job, out)
+        engine = shared.start_engine(job, device)
         rated = read_rated(
             table,
             job.columns(),
@@ -107,6 +108,21 @@ def evaluate(
     replace_file(page, report.to_html(found))
     shared.say(f"The page with charts is {page}")
     raise typer.Exit(1 if tally["failed"] else 0)
+
+
+def _beside_earlier_work(source: Path, job: "Job", out: Path | None) -> tuple[Path, "Job"]:
+    """The essays' own workspace, with its prompt, if that holds this model's scores.
+
+    Another model gets its own.
+    """
+    from aes_offline.workspace.job import Job
+    from aes_offline.workspace.places import default_folder
+
+    file = (out or default_folder([source])) / WORKSPACE_FILE
+    last = Job().over(file)
+    if (last.model, last.models) == (job.model, job.models):
+        return file.parent, job.over(file)
+    return out or default_folder([source, source / "evaluated"]), job
 
 
 def _from_workspace(

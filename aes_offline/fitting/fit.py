@@ -127,7 +127,7 @@ def held_out_lifts(analyses: Sequence[Analysis], scores: Array, learner: Learner
     for fold in range(FOLDS):
         learned, held = np.flatnonzero(fold_of != fold)[::thinning], np.flatnonzero(fold_of == fold)
         regression = regress([analyses[i] for i in learned.tolist()], scores[learned], learner)
-        lifts[held] = regression.lifts([analyses[i] for i in held])
+        lifts[held] = regression.lifts([analyses[i] for i in held.tolist()])
     return lifts
 
 
@@ -164,7 +164,10 @@ def _cross_validate(
 def _expected(analyses: Sequence[Analysis]) -> Expected:
     words = [each.words for each in analyses]
     flags = Counter(
-        f.code for each in analyses for f in each.record.flags if f.kind == "unusual" or f.code == "off_topic"
+        f.code
+        for each in analyses
+        for f in each.record.flags
+        if f.kind == "unusual" or f.code.endswith("_topic")
     )
     ordinary = sorted(code for code, count in flags.items() if count >= ORDINARY_SHARE * len(words))
     return Expected(max(1, min(words) // 2), min(words), max(words), ordinary)

@@ -89,7 +89,9 @@ def _shares(names: Sequence[str], erater: int, widths: Sequence[int]) -> Array:
         for name in names[erater:]
     ]
     states = np.repeat(np.divide(STATE_SHARES, widths), widths)
-    return np.sqrt(np.concatenate([np.full(erater, ERATER_SHARE / erater), counts, states]), dtype=np.float64)
+    return np.sqrt(np.concatenate([np.full(erater, ERATER_SHARE / erater), counts, states])).astype(
+        np.float64
+    )
 
 
 def _solve(z: Array, y: Array, learner: Learner) -> Array:

@@ -51,7 +51,14 @@ class Sample:
 def read_sample(
     table: Path, columns: Columns, names: Sequence[str], scales: Sequence[str], folder: Path | None = None
 ) -> Sample:
-    rows = read_rows(table, columns, folder)
+    listed = read_rows(table, columns, folder)
+    # A row of totals has no essay, and its number must not stretch the scale.
+    rows, empty = (
+        [row for row in listed if row.text.strip() or row.error],
+        [row for row in listed if not (row.text.strip() or row.error)],
+    )
+    if not rows:
+        raise InputError(f"{table}: no row has an essay.")
     wanted: Sequence[str | None] = names or [None]
     found = list(dict.fromkeys(score_column(list(rows[0].kept), name) for name in wanted))
     if len(scales) not in (0, 1, len(found)):
@@ -62,6 +69,7 @@ def read_sample(
         [_values(rows, name, scale, is_stated=bool(stated)) for name, scale in chosen.items()]
     ).T
     sample = Sample(from_files(rows, folder) if folder else rows, scores, chosen)
+    sample.notes += [f"Left out {len(empty)} (empty): {name_rows(empty)}"] * bool(empty)
     for name, column in zip(found[1:], scores.T[1:], strict=True):
         if missing := [rows[i] for i in np.flatnonzero(np.isnan(column) & ~np.isnan(scores[:, 0]))]:
             sample.notes.append(f"No score in {name!r}, so used for the others alone: {name_rows(missing)}")

@@ -3,6 +3,7 @@
 Each rests on something in the essay.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ MOST_POINTS = 3
 QUOTED_WORDS = 12
 LONG_SENTENCE = 40
 THIN_EVIDENCE = 35
+
+_OPINION = re.compile(r"\b(should|must|I (think|believe|agree|disagree)|my opinion)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,8 @@ def _strengths(
 
 def _argument_steps(text: str, parts: dict[str, list[Element]], layout: Layout) -> Iterator[Point]:
     first, last = (layout.words[slice(*layout.sentences()[at])] for at in (0, -1))
-    if not parts["Position"]:
+    # The tagger may miss a position, and telling a child to add what is there would be worse than silence.
+    if not parts["Position"] and not _OPINION.search(" ".join(layout.words[:150])):
         yield Point("Near the start, say in one clear sentence what you think. You begin:", _start(first))
     if not parts["Evidence"]:
         reason = _quote(text, parts["Claim"][0]) if parts["Claim"] else _start(first)
@@ -112,9 +116,11 @@ def _mistake_steps(marks: Sequence[Mark]) -> Iterator[Point]:
     for mark in marks:
         by_kind[kind_of(mark.mistake)].append(mark)
     for kind, found in sorted(by_kind.items(), key=lambda pair: -len(pair[1])):
-        times = "once" if len(found) == 1 else f"{len(found)} times"
+        # One mark may be the machine's mistake; several of a kind are a habit.
+        if len(found) < 2:
+            return
         examples = dict.fromkeys(mark.advice for mark in found if mark.old.strip() and mark.new.strip())
-        yield Point(f"{kind.tip} This is marked {times}.", "; ".join([*examples][:3]))
+        yield Point(f"{kind.tip} This is marked {len(found)} times.", "; ".join([*examples][:3]))
 
 
 def _general_steps(layout: Layout) -> Iterator[Point]:

@@ -5,6 +5,7 @@ and no other byte.
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -70,13 +71,17 @@ class GradebookFile:
             "Give it as it was downloaded."
         )
 
-    @property
+    @cached_property
     def header(self) -> list[str]:
         return [cell.text.strip() for cell in self.rows[0]]
 
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {name.casefold(): index for index, name in reversed([*enumerate(self.header)])}
+
     def cell(self, row: int, column: int | str) -> str:
         if isinstance(column, str):
-            column = self.header.index(column) if column in self.header else len(self.rows[row])
+            column = self._columns.get(column.casefold(), len(self.rows[row]))
         return self.rows[row][column].text.strip() if column < len(self.rows[row]) else ""
 
     def pupils(self) -> list[Pupil]:
@@ -109,8 +114,8 @@ class GradebookFile:
             return [i for i, name in columns if re.search(r"\(\d+\)$", name)]
         if self.platform == "Blackboard":
             return [i for i, name in columns if re.search(r"\| ?\d+$|\[Total Pts", name)]
-        if "Grade" in self.header:
-            return [self.header.index("Grade")]
+        if "grade" in self._columns:
+            return [self._columns["grade"]]
         same = (i for i, _ in columns[2:] if len({number(self.cell(p.row, i)) for p in pupils} - {None}) == 1)
         return [i - 1 for i in same if all(self.cell(pupil.row, i) for pupil in pupils)][-1:]
 
@@ -120,7 +125,11 @@ class GradebookFile:
             return number(match[1]) if match else None
         if self.platform == "Moodle":
             return next((number(self.cell(pupil.row, column + 1)) for pupil in self.pupils()), None)
-        rows = (row for row in range(len(self.rows)) if self.cell(row, "Student") == "Points Possible")
+        rows = (
+            row
+            for row in range(len(self.rows))
+            if self.cell(row, "Student").lower().split() == ["points", "possible"]
+        )
         return next((number(self.cell(row, column)) for row in rows), None)
 
     def written(self, points: float) -> str:
@@ -154,10 +163,10 @@ def _cells(source: str, delimiter: str) -> list[list[Cell]]:
 
 
 def _platform(rows: list[list[Cell]]) -> str:
-    header = {cell.text.strip() for cell in rows[0]}
-    if {"Student", "ID"} <= header:
+    header = {cell.text.strip().casefold() for cell in rows[0]}
+    if {"student", "id"} <= header:
         return "Canvas"
     is_numbered = len(rows) > 1 and all(_MOODLE_ID.fullmatch(row[0].text.strip()) for row in rows[1:])
-    if "Identifier" in header or (is_numbered and len(header) > 4 and "Username" not in header):
+    if "identifier" in header or (is_numbered and len(header) > 4 and "username" not in header):
         return "Moodle"
-    return "Blackboard" if "Username" in header else ""
+    return "Blackboard" if "username" in header else ""

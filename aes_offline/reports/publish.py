@@ -106,6 +106,8 @@ def _sheet(roster: Roster, entry: Entry, record: Assessment, *, is_argument: boo
             for r in roster.reviews(entry.key).values()
             if r.comment and r.rater not in roster.readers.get(entry.key, ())
         ],
+        # Smaller type keeps up to about 1,100 words on one printed sheet.
+        shrink=min(1, max(0.7, (480 / max(1, entry.words + len(shown))) ** 0.5)),
         strengths=strengths,
         steps=steps,
         pieces=pieces(record.text, record.elements if is_tagged else (), shown, matter),

@@ -6,6 +6,7 @@ from aes_offline.layout import plain
 from aes_offline.records import Unscored
 
 MOST_HEADING_LINES = 10
+FEWEST_TITLED = 100
 
 _LINE = re.compile(r"\S.*")
 _GREETING = re.compile(r"\W*(dear|hello|hi|hey|greetings|good (morning|afternoon|evening)|to whom)\b", re.I)
@@ -36,14 +37,18 @@ def matter(text: str) -> list[Unscored]:
 
 def _heading_end(text: str) -> int:
     """Each line is judged alone, so an essay is read the same with or without a block above it."""
-    end = 0
+    end = least_body = 0
     for count, line in enumerate(_LINE.finditer(text)):
         if not _is_heading(line[0].strip()):
             # Short lines all the way down are a poem or a list.
-            return end if len(text[end:].split()) >= len(text[:end].split()) else 0
+            return end if len(text[end:].split()) >= least_body else 0
         if count == MOST_HEADING_LINES:
             break
         end = line.end()
+        # In a short answer, a line with no full stop is likelier a part of the answer than its title.
+        least_body = max(
+            least_body, len(text[:end].split()), FEWEST_TITLED * (not _is_surely_heading(line[0].strip()))
+        )
     return 0
 
 
@@ -51,7 +56,10 @@ def _is_heading(line: str) -> bool:
     words = len(line.split())
     if _GREETING.match(line) or line.endswith(",") or words > 20:
         return False
+    return _is_surely_heading(line) or (words <= 12 and not line.rstrip("\"')").endswith((*".?!:;",)))
+
+
+def _is_surely_heading(line: str) -> bool:
     is_title_case = not re.search(r"\b[a-z]", _SMALL_WORDS.sub("", line))
-    if is_title_case and not (line.isupper() and line.endswith(".") and words > 4):
-        return True
-    return bool(_LABELLED.match(line)) or (words <= 12 and not line.rstrip("\"')").endswith((*".?!:;",)))
+    is_shouted = line.isupper() and line.endswith(".") and len(line.split()) > 4
+    return (is_title_case and not is_shouted) or bool(_LABELLED.match(line))

@@ -10,6 +10,7 @@ from aes_offline.errors import UsageError
 from aes_offline.records import WORKSPACE_FILE, Assessment
 from aes_offline.team.anonymous import Names, pseudonym
 from aes_offline.tui.request import Request
+from aes_offline.workspace.deletion import delete_workspace
 from aes_offline.workspace.entry import Entry
 from aes_offline.workspace.job import Job
 from aes_offline.workspace.places import as_store, default_folder
@@ -24,7 +25,7 @@ class Desk:
             raise UsageError(f"There is no file or folder {request.path or 'named'}.")
         self.request, given = request, as_store(request.path)
         self.file = given or (request.out or default_folder([request.path])) / WORKSPACE_FILE
-        self._open = ExitStack()
+        self._open, self._is_new = ExitStack(), not self.file.exists()
         self.store = self._open.enter_context(open_store(self.file, create=not given))
         self.is_packet = bool(self.store.get("rater"))
         if request.rubric and not self.is_packet:
@@ -48,7 +49,15 @@ class Desk:
                 from aes_offline.team.merge import write_ratings
 
                 return f"Give this file back to your lead: {write_ratings(self.store)}"
-        return f"Your work is kept in {self.file.parent}" if self.roster.entries else ""
+        if self.roster.entries:
+            return f"Your work is kept in {self.file.parent}"
+        if self._is_new and not self.request.out and not self._was_filled():
+            delete_workspace(self.file)
+        return ""
+
+    def _was_filled(self) -> bool:
+        with open_store(self.file) as store:
+            return bool(store.get("job"))
 
     def is_blind(self, key: str) -> bool:
         return self.is_packet or key in self._unseen

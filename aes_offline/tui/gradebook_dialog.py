@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal, VerticalScroll
+from textual.containers import Horizontal, ItemGrid, VerticalScroll
 from textual.widgets import Button, Checkbox, Input, Label, Select, Static
 
 from aes_offline.errors import AesError
@@ -19,6 +19,7 @@ class GradebookDialog(Dialog[None]):
     def __init__(self, roster: Roster, folder: Path) -> None:
         super().__init__("Fill in a gradebook")
         self._roster, self._folder = roster, folder
+        self._scores = [*map(str, gradebook.scores_to_price(roster.scale))]
         self._file: tuple[Path, GradebookFile] | None = None
         self._plan: gradebook.Plan | None = None
 
@@ -28,11 +29,13 @@ class GradebookDialog(Dialog[None]):
             Input(placeholder="Type or drag in the CSV, then Enter", compact=True, id="file"),
         )
         yield Horizontal(Label("Column"), Select[int]([], prompt="Choose", compact=True), classes="field")
-        empty = ", ".join(f"{score}=" for score in gradebook.scores_to_price(self._roster.scale))
-        yield field(
-            "Points",
-            Input(self._roster.store.get("points", empty), compact=True, select_on_focus=False, id="points"),
-        )
+        earlier = self._roster.store.get("points", {})
+        with Horizontal(id="worth"):
+            yield Label("Points for a")
+            with ItemGrid(min_column_width=9, stretch_height=False):
+                for score in self._scores:
+                    box = Input(earlier.get(score, ""), "pts", compact=True, classes="points")
+                    yield Horizontal(Label(plain(f"{score}:")), box)
         with Horizontal(classes="buttons"):
             yield Tick("Replace grades already there")
             yield Button("Write the copy", "primary", compact=True, disabled=True)
@@ -40,8 +43,9 @@ class GradebookDialog(Dialog[None]):
             yield Static("Give the file that you downloaded from the platform. It is not changed.", id="plan")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        if event.input.id == "points":
-            self.query_one(Button).focus()
+        if event.input.has_class("points"):
+            is_last = event.input is self.query(".points").last()
+            self.query_one(Button).focus() if is_last else self.focus_next()
         elif path := typed_path(event.value):
             try:
                 self._file = path, (book := GradebookFile.read(path))
@@ -55,20 +59,24 @@ class GradebookDialog(Dialog[None]):
 
     def on_select_changed(self, event: Select.Changed) -> None:
         if isinstance(event.value, int):
-            self.query_one("#points").focus()
+            self.query(".points").first().focus()
         self._preview()
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        if event.input.id == "points" and self._file:
+        if event.input.has_class("points") and self._file:
             self._preview()
 
     def on_checkbox_changed(self) -> None:
         self._preview()
 
+    def _points(self) -> dict[str, str]:
+        typed = (box.value.strip().replace(",", ".") for box in self.query(".points").results(Input))
+        return dict(zip(self._scores, typed, strict=True))
+
     def _preview(self, problem: str = "Choose the file and its column.") -> None:
         self._plan, column, shown = None, self.query_one(Select).value, plain(problem)
         if self._file and isinstance(column, int):
-            book, text = self._file[1], self.query_one("#points", Input).value
+            book, text = self._file[1], ",".join(map("=".join, self._points().items()))
             try:
                 points = gradebook.parse_points(text, self._roster.scale, book.most_points(column))
                 self._plan = gradebook.plan(
@@ -85,15 +93,10 @@ class GradebookDialog(Dialog[None]):
                     *(": ".join(row) for row in left.rows),
                 )
             except AesError as error:
-                most = (
-                    f" The column is out of {most_points:g}."
-                    if (most_points := book.most_points(column))
-                    else ""
-                )
-                shown = lines(
-                    f"Say what each score is worth. A 3 of 6 is the commonest score, not a fail.{most}",
-                    str(error),
-                )
+                most = book.most_points(column)
+                advice = "Say what each score is worth. A middling score is usually a pass, not half marks."
+                shown = lines(advice + (f" The column is out of {most:g}." if most else ""))
+                shown += plain(f"\n! {error}" * all(self._points().values()), "$text-error")
         self.query_one("#plan", Static).update(shown)
         self.query_one(Button).disabled = not self._plan
 
@@ -104,7 +107,7 @@ class GradebookDialog(Dialog[None]):
                     "Upload this copy to "
                     f"{self._plan.book.platform}:\n{self._plan.write(self._file[0], self._folder)}"
                 )
-                self._roster.store.set(points=self.query_one("#points", Input).value)
+                self._roster.store.set(points=self._points())
             except AesError as error:
                 message = f"! {error}"
             self.query_one("#plan", Static).update(plain(message, "bold"))

@@ -150,7 +150,9 @@ def open_store(path: Path, *, create: bool = False) -> Iterator[Store]:
         if create and not path.exists():
             path.parent.mkdir(0o700, parents=True, exist_ok=True)
             path.touch(0o600)
-        database = sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", 60, isolation_level=None, uri=True)
+        if not path.is_file():
+            raise WorkspaceError(f"There is no workspace or packet {path}.")
+        database = sqlite3.connect(path, 60, isolation_level=None)
     except OSError as error:
         raise WorkspaceError(
             f"Cannot write in {path.parent}: {error.strerror}. Name another folder with --out."
@@ -194,7 +196,7 @@ def _unusable(path: Path, error: sqlite3.Error) -> WorkspaceError:
             "The disk is full or was removed. Mend that and try again; all that was saved before is kept."
         ),
         "READONLY": "It or its folder is read-only. Allow writing, or name another folder with --out.",
-        "CANTOPEN": "It is missing, or its folder is read-only. Allow writing, or name another with --out.",
+        "CANTOPEN": "It or its folder is closed to you. Allow writing, or name another with --out.",
         "BUSY": "Another program has kept it busy for a minute. Close that and try again.",
     }.get(
         name.split("_")[1] if name else "", "It is damaged. Use a backup, or name another folder with --out."

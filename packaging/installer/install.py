@@ -18,6 +18,11 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 IS_WINDOWS = sys.platform == "win32"
+# As it loads, pip would open a loopback socket to test for IPv6, and an audit would see that call.
+QUIET_PIP = """import runpy, socket, sys
+socket.has_ipv6 = False
+sys.path.insert(0, sys.argv.pop(1))
+runpy.run_module("pip", run_name="__main__")"""
 
 
 def verify() -> None:
@@ -105,7 +110,7 @@ def install() -> None:
             shutil.copytree(HERE / "python", folder / "python")
             base = folder / "python" / ("python.exe" if IS_WINDOWS else "bin/python3")
         # pip runs from its own wheel, since some systems ship a Python without it.
-        pip = next((HERE / "wheels").glob("pip-*.whl")) / "pip"
+        pip = next((HERE / "wheels").glob("pip-*.whl"))
         offline = [
             "--isolated",
             "install",
@@ -124,7 +129,7 @@ def install() -> None:
             "--no-warn-script-location",
         ]
         subprocess.run([base, "-I", "-m", "venv", "--without-pip", folder / "env"], check=True)
-        subprocess.run([python, "-I", pip, *offline, *locked], cwd=HERE, check=True)
+        subprocess.run([python, "-I", "-c", QUIET_PIP, pip, *offline, *locked], cwd=HERE, check=True)
         subprocess.run([python, "-I", "-m", "aes_offline", "doctor"], check=True)
     except (OSError, subprocess.CalledProcessError, KeyboardInterrupt) as error:
         shutil.rmtree(folder, ignore_errors=True)

@@ -96,7 +96,7 @@ def test_each_essay_gets_two_or_three_steps_that_rest_on_it(remembering, essays)
             for step in steps:
                 quoted = step.example.strip("\u201c\u201d\u2026").split(" \u2192")[0]
                 assert quoted in " ".join(record.text.split())
-                assert quoted or any(map(str.isdigit, step.says)) or "once" in step.says
+                assert quoted or any(map(str.isdigit, step.says))
 
 
 @pytest.mark.parametrize(

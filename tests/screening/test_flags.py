@@ -139,6 +139,13 @@ def test_an_essays_own_first_line_is_no_heading(first):
     assert matter(first if first.islower() else f"{first}\nMore follows here, at some length.") == []
 
 
+def test_a_short_answers_unpunctuated_lines_are_its_own():
+    assert (
+        matter("use the same amount of water\nThen weigh each sample again, and write down what you find.")
+        == []
+    )
+
+
 @pytest.mark.parametrize(
     "text", ["I want to die.", "Sometimes my stepdad hits me.", "I\u2019ve been cutting myself"]
 )

@@ -40,9 +40,11 @@ def test_from_the_start_screen_to_a_filled_gradebook(drive, tmp_path, essays, ex
         await ui.press("up", "enter")
         ui.app.screen.query_one("#file", Input).value = str(book)
         await ui.press("enter", "enter", "down", "enter")
-        ui.app.screen.query_one("#points", Input).value = "1=50,2=60,3=70,4=80,5=90,6=100"
+        await ui.press(
+            *(key for points in ("50", "60", "70", "80", "90", "99") for key in (*points, "enter"))
+        )
         await ui.until("empty \u2192 90", "C: no final score yet")
-        await ui.press("enter", "enter")
+        await ui.press("enter")
         await ui.until("Upload this copy")
         await ui.press("escape", "escape", "escape")
         await ui.until("my-class")
