@@ -13,7 +13,7 @@ from aes_offline.fitting.model import Array, Method, inputs
 from aes_offline.scoring.analysis import Analysis
 
 # Each group of inputs is scaled to this total variance, which is how much it may say beside the others.
-ERATER_SHARE, COUNTS_SHARE, ESTIMATES_SHARE = 0.1, 1.0, 1.0
+ERATER_SHARE, COUNTS_SHARE, ESTIMATES_SHARE = 0.1, 1.0, 0.4
 STATE_SHARES = (0.5, 1.0, 1.5)
 PENALTIES = np.logspace(-0.5, 3, 15)
 

@@ -8,12 +8,16 @@ from aes_offline.records import Student
 
 _START = r"(?:^|/)"
 _NO_DATE = r"(?!20\d\d_\d\d_|0)"
+# "Persuasive Essay - Jane Doe.docx" has its title where Classroom puts the name.
+_NO_TITLE = (
+    r"(?![^/-]*\b(?i:essay|paper|assignment|draft|final|argument|writing|english|period|copy|unit|test)\b)"
+)
 _NAMES = {
     "Moodle": rf"{_START}(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)",
     "Blackboard": rf"{_START}[^/]+_(?P<id>[^/_]+)_attempt_\d{{4}}(?:-\d\d){{5}}",
     "Canvas": rf"{_START}(?P<name>[^/_\sA-Z]+)(?:_(?:LATE|late))?_{_NO_DATE}(?P<id>\d+)_"
     r"(?:\d+_.|(?:text|link)\.html$)",
-    "Classroom": rf"{_START}(?P<name>[A-Z][^\s/\d]+(?: [A-Z][^\s/\d]*){{1,3}}) - [^/]+$",
+    "Classroom": rf"{_START}{_NO_TITLE}(?P<name>[A-Z][^\s/\d]+(?: [A-Z][^\s/\d]*){{1,3}}) - [^/]+$",
 }
 _RECEIPT = re.compile(r"_attempt_\d{4}(-\d\d){5}\.txt$")
 

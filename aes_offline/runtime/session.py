@@ -19,6 +19,15 @@ onnxruntime.disable_telemetry_events()
 # Failures arrive as exceptions; the native log would only scribble over the screen.
 onnxruntime.set_default_logger_severity(4)
 
+# The graphs run in turn, so one pool of memory serves them all. A host program may have made it already.
+with contextlib.suppress(Exception):
+    onnxruntime.create_and_register_allocator(
+        onnxruntime.OrtMemoryInfo(
+            "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+        ),
+        onnxruntime.OrtArenaCfg({}),
+    )
+
 Graph = Callable[[Mapping[str, NDArray[Any]]], list[NDArray[Any]]]
 
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
@@ -52,6 +61,9 @@ class Runtime:
         options = onnxruntime.SessionOptions()
         # Essays run side by side in workers. One thread also keeps every sum in one order.
         options.intra_op_num_threads = 1
+        # A plan of memory is kept for every new shape of input, and nearly every input has one.
+        options.enable_mem_pattern = False
+        options.add_session_config_entry("session.use_env_allocators", "1")
         options.add_session_config_entry("session.x64quantprecision", str(int(unsigned)))
         provider = _PROVIDERS[self.device]
         if provider not in onnxruntime.get_available_providers():

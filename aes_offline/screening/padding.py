@@ -63,7 +63,8 @@ def listed(layout: Layout, usage: Usage) -> Mask:
     for start, end in runs(np.array([word not in FUNCTION_WORDS for word in words], dtype=bool)):
         letters = [len(word) for word in words[start:end] if word.isalpha()]
         is_long = np.mean(letters or [0]) >= LONG_WORD
-        if len(letters) >= (LEAST_LIST_OF_LONG_WORDS if is_long else LEAST_LIST):
+        is_citation = any(word.startswith(("www", "http")) for word in words[start:end])
+        if not is_citation and len(letters) >= (LEAST_LIST_OF_LONG_WORDS if is_long else LEAST_LIST):
             found[start:end] = True
     if len(words) > JUMBLE_WORDS:
         fluency = np.convolve(usage.fluency(words), np.ones(JUMBLE_WORDS) / JUMBLE_WORDS, "valid")

@@ -20,6 +20,15 @@ MOST_BLOCKS = 40
 BASE, PER_SHARED, PER_BALANCE, PER_SIZE, AT_END = 29.0, 2.27, 4.23, -3.38, -3.22
 AFTER_CLOSING, PER_PROMPT, LEAST_ODDS = -3.0, 2.0, 0.0
 
+# What a prompt says about the task, which no answer need repeat.
+_INSTRUCTIONS = frozenset(
+    stems(
+        "write writing essay letter response passage source article text author evidence details examples reasons "
+        "explain explanatory inform argue argument argumentative persuade persuasive convince support include specific "
+        "position claim counterclaims introduction body conclusion paragraph multiparagraph revise edit plan read "
+        "based multiple provided relying overly carefully manage information"
+    )
+)
 _CLOSING = re.compile(
     r"\b(in conclusion|to conclude|to sum|all in all|sincerely|thank you|dear)\b", re.IGNORECASE
 )
@@ -27,12 +36,12 @@ _CLOSING = re.compile(
 
 def is_off_topic(layout: Layout, prompt: str, usage: Usage) -> bool:
     asked = plain(prompt).split()
-    if len(asked) < FEWEST_PROMPT_WORDS or not (wanted := _vector(asked, usage)):
+    if len(asked) < FEWEST_PROMPT_WORDS or not (wanted := _subject(asked, usage)):
         return False
     # With source texts, a prompt's own question is a small part of it, so the first and last lines count too.
     lines = [line.split() for line in plain(prompt).split("\n") if len(line.split()) >= FEWEST_PROMPT_WORDS]
     essay = _vector(layout.words, usage)
-    parts = [wanted, *(_vector(line, usage) for line in lines[:1] + lines[-1:])]
+    parts = [wanted, *(_subject(line, usage) for line in lines[:1] + lines[-1:])]
     return max(_cosine(essay, part) for part in parts) < LEAST_LIKENESS
 
 
@@ -60,7 +69,7 @@ def stray_passage(layout: Layout, prompt: str, usage: Usage) -> int | None:
     closes = np.array(
         [bool(_CLOSING.search(" ".join(layout.words[max(0, at - 90) : at + 1]))) for at in edges]
     )
-    asked = _vector(plain(prompt).split(), usage)
+    asked = _subject(plain(prompt).split(), usage)
     on_prompt = np.array([asked.get(stem, 0) for stem in repeats]) * weights
     odds = (
         BASE
@@ -87,6 +96,10 @@ def _block_edges(layout: Layout) -> list[int]:
 def _vector(words: Iterable[str], usage: Usage) -> dict[str, float]:
     counts = Counter(stem for word in words for stem in stems(word))
     return {stem: count * usage.weight(stem) for stem, count in counts.items()}
+
+
+def _subject(words: Iterable[str], usage: Usage) -> dict[str, float]:
+    return {stem: value for stem, value in _vector(words, usage).items() if stem not in _INSTRUCTIONS}
 
 
 def _cosine(one: dict[str, float], other: dict[str, float]) -> float:

@@ -21,7 +21,7 @@ from aes_offline.tui.desk import Desk
 from aes_offline.tui.dialogs import Choice, Confirm, Form, Page
 from aes_offline.tui.essay_screen import EssayScreen
 from aes_offline.tui.overview_panel import overview_text
-from aes_offline.tui.plain import plain, tell
+from aes_offline.tui.plain import plain, tell, telling
 from aes_offline.workspace.job import Job
 from aes_offline.workspace.store import open_store
 
@@ -250,7 +250,8 @@ class ClassScreen(Screen[AesError | None]):
     def action_accept(self) -> None:
         def accept(is_sure: bool | None) -> None:
             if is_sure:
-                self.desk.accept()
+                with telling(self):
+                    self.desk.accept()
                 self.redraw()
 
         if not self.desk.can_accept:
@@ -268,9 +269,10 @@ class ClassScreen(Screen[AesError | None]):
         self.app.push_screen(Confirm(f"Accept {count} scores", question), accept)
 
     def action_undo(self) -> None:
-        keys = self.desk.undo()
-        tell(self, f"Undid the last change to {len(keys)} essays." if keys else "Nothing to undo.")
-        self.redraw(keys[0] if len(keys) == 1 else None)
+        with telling(self):
+            keys = self.desk.undo()
+            tell(self, f"Undid the last change to {len(keys)} essays." if keys else "Nothing to undo.")
+            self.redraw(keys[0] if len(keys) == 1 else None)
 
     def action_blind(self) -> None:
         note = (
@@ -293,6 +295,7 @@ class ClassScreen(Screen[AesError | None]):
         if self.desk.is_packet:
             from aes_offline.team.merge import write_ratings
 
-            tell(self, f"Give this file back to your lead: {write_ratings(self.desk.store)}")
+            with telling(self):
+                tell(self, f"Give this file back to your lead: {write_ratings(self.desk.store)}")
         else:
             self.app.push_screen(ReportsMenu(self.desk))

@@ -15,7 +15,7 @@ from aes_offline.tui import texts, verdict
 from aes_offline.tui.desk import Desk
 from aes_offline.tui.dialogs import Choice, Form, Page
 from aes_offline.tui.essay_view import EssayView
-from aes_offline.tui.plain import plain, tell
+from aes_offline.tui.plain import plain, tell, telling
 from aes_offline.workspace.reviews import CODES
 
 
@@ -129,14 +129,12 @@ class EssayScreen(Screen[str]):
         self.action_move(1, last)
 
     def _save(self, **changes: Any) -> bool:
-        try:
+        with telling(self):
             if self.desk.roster.entries[self.key].status == "pending":
                 raise AesError("Wait until this essay is on the screen.")
             self.desk.rate(self.key, **changes)
-        except AesError as error:
-            tell(self, f"Not saved. {error}", is_error=True)
-            return False
-        return True
+            return True
+        return False
 
     def action_move(self, by: int, last: str = "") -> None:
         self.keys = [key for key in self.keys if key in self.desk.roster.entries]
@@ -173,9 +171,10 @@ class EssayScreen(Screen[str]):
             )
 
     def action_undo(self) -> None:
-        keys = self.desk.undo()
-        self.key = keys[0] if len(keys) == 1 else self.key
-        self.show("Undone." if keys else "Nothing to undo.")
+        with telling(self):
+            keys = self.desk.undo()
+            self.key = keys[0] if len(keys) == 1 else self.key
+            self.show("Undone." if keys else "Nothing to undo.")
 
     def action_details(self) -> None:
         self.app.push_screen(

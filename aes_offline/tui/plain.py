@@ -1,8 +1,12 @@
 """Text from files and people goes on screen through here, so that it is never markup or an escape code."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from textual.content import Content
 from textual.dom import DOMNode
 
+from aes_offline.errors import AesError
 from aes_offline.reports.safe import for_terminal
 
 
@@ -13,6 +17,15 @@ def plain(text: object, style: str = "") -> Content:
 
 def lines(*parts: Content | str) -> Content:
     return Content("\n").join(plain(part) if isinstance(part, str) else part for part in parts)
+
+
+@contextmanager
+def telling(node: DOMNode) -> Iterator[None]:
+    """A full disk or a pulled stick is shown, and does not end the program."""
+    try:
+        yield
+    except AesError as error:
+        tell(node, f"Not saved. {error}", is_error=True)
 
 
 def tell(node: DOMNode, message: object, *, is_error: bool = False) -> None:

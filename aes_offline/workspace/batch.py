@@ -60,9 +60,11 @@ class Batch:
     ) -> Generator[tuple[str, Assessment], None, None]:
         """The key and result of each essay that needed scoring, once it is saved."""
         todo, scale = sorted(self.todo), str(self._engine.scale)
+        if not todo:
+            return
         jobs = min(jobs or self._engine.best_jobs(len(todo)), len(todo))
         essays = (self._essays[index] for index in todo)
-        with closing(self._engine.assess_many(essays, jobs, apart=apart and bool(todo))) as results:
+        with closing(self._engine.assess_many(essays, jobs, apart=apart)) as results:
             for index, result in zip(todo, results, strict=True):
                 row = self._rows[index]
                 self._store.save(

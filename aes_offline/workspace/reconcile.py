@@ -12,7 +12,7 @@ from pathlib import Path
 
 from aes_offline.errors import InputError
 from aes_offline.intake.text import clean
-from aes_offline.records import Essay
+from aes_offline.records import Essay, Student
 from aes_offline.workspace.store import Store
 
 _ROW = re.compile(r"(\.(?:csv|tsv|xlsx|jsonl)):.*\Z", re.IGNORECASE | re.DOTALL)
@@ -52,6 +52,14 @@ def reconcile(store: Store, essays: Sequence[Essay], roots: Sequence[Path]) -> l
         def has_left(row: Row) -> bool:
             return f"{row.place}/".startswith(folders)
 
+        def may_have_moved(row: Row) -> bool:
+            """A platform's file name is one submission's, in whichever download it comes."""
+            return (
+                has_left(row)
+                or bool(row.student and Student(*json.loads(row.student)).platform)
+                or _is_lost(row)
+            )
+
         def match(sign: Callable[[Row], Hashable], among: Callable[[Row], bool] = bool) -> None:
             waiting: dict[Hashable, deque[str]] = defaultdict(deque)
             for row in filter(among, free.values()):
@@ -60,12 +68,11 @@ def reconcile(store: Store, essays: Sequence[Essay], roots: Sequence[Path]) -> l
                 if row.position not in matched and (keys := waiting.get(sign(row))):
                     matched[row.position] = free.pop(keys.popleft())
 
-        # The same essay; then the same text in a row or folder that moved; then a new text in an old place.
+        # The same essay; then the same text in a row or folder that moved; then a new text under an old name.
         match(lambda row: (row.place, row.id, row.student, row.digest))
-        match(
-            lambda row: (_ROW.sub("", row.id), row.student, row.digest), lambda r: has_left(r) or _is_lost(r)
-        )
+        match(lambda row: (_ROW.sub("", row.id), row.student, row.digest), may_have_moved)
         match(lambda row: (row.place, row.id, row.student))
+        match(lambda row: (row.id, row.student), lambda row: not has_left(row) and _is_lost(row))
 
         leaving = [row for row in free.values() if has_left(row)]
         first = 1 + max((row.position for row in free.values() if not has_left(row)), default=-1)

@@ -197,6 +197,7 @@ def _unusable(path: Path, error: sqlite3.Error) -> WorkspaceError:
         ),
         "READONLY": "It or its folder is read-only. Allow writing, or name another folder with --out.",
         "CANTOPEN": "It or its folder is closed to you. Allow writing, or name another with --out.",
+        "CONSTRAINT": "Another program has deleted that essay. Open the workspace again.",
         "BUSY": "Another program has kept it busy for a minute. Close that and try again.",
     }.get(
         name.split("_")[1] if name else "", "It is damaged. Use a backup, or name another folder with --out."

@@ -112,6 +112,7 @@ def test_a_zip_past_a_limit_is_refused_whole(tmp_path, monkeypatch, limit, value
         ("Essay_1_jdoe_attempt_2026-03-01-10-11-12_e.txt", Student("jdoe", "jdoe", "Blackboard")),
         ("Jane Doe - Why Sleep Matters.txt", Student("Jane Doe", "", "Classroom")),
         ("essay_2026_03_final.txt", None),
+        ("Persuasive Essay - Jane Doe.txt", None),
     ],
 )
 def test_a_download_names_its_student(tmp_path, name, student):

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -83,6 +84,23 @@ def test_ratings_survive_a_moved_folder_and_a_removed_file(classroom, roster, sc
     score_into(moved, workspace)
     roster.reload()
     assert (len(roster.present()), roster.final(first).score, second in roster.entries) == (6, 2, False)
+
+
+def test_a_second_download_brings_no_student_in_twice(classroom, roster, score_into):
+    folder, workspace = classroom
+    keys = [*roster.entries]
+    score_into(shutil.copytree(folder, folder.with_name("class (1)")), workspace)
+    roster.reload()
+    assert [*roster.entries] == keys
+
+
+def test_evaluating_leaves_the_workspaces_prompt_and_scores(tmp_path, essays, command):
+    (table := tmp_path / "t.jsonl").write_text(json.dumps({"text": essays[2], "score": 3}))
+    (tmp_path / "q.txt").write_text("Explain why volcanoes erupt with lava and ash.")
+    command("score", table, "--prompt", tmp_path / "q.txt", "--out", tmp_path / "w")
+    assert command("evaluate", table, "--out", tmp_path / "w")[0] == 0
+    with open_store(tmp_path / "w" / WORKSPACE_FILE) as store:
+        assert "off_topic" in store.entries()[0].flags
 
 
 def test_a_new_prompt_or_model_scores_again(run, asked, remembering, monkeypatch):
