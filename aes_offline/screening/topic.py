@@ -23,9 +23,12 @@ AFTER_CLOSING, PER_PROMPT, LEAST_ODDS = -3.0, 2.0, 0.0
 # What a prompt says about the task, which no answer need repeat.
 _INSTRUCTIONS = frozenset(
     stems(
-        "write writing essay letter response passage source article text author evidence details examples reasons "
-        "explain explanatory inform argue argument argumentative persuade persuasive convince support include specific "
-        "position claim counterclaims introduction body conclusion paragraph multiparagraph revise edit plan read "
+        "write writing essay letter response passage source article text author evidence "
+        "details examples reasons "
+        "explain explanatory inform argue argument argumentative persuade persuasive "
+        "convince support include specific "
+        "position claim counterclaims introduction body conclusion paragraph multiparagraph "
+        "revise edit plan read "
         "based multiple provided relying overly carefully manage information"
     )
 )

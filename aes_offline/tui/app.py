@@ -1,11 +1,13 @@
 """The terminal UI: a start screen, then the class, then one essay after another."""
 
+import gc
 import sys
 from collections.abc import Iterable
 from functools import partial
 from multiprocessing import resource_tracker
 from typing import ClassVar
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
@@ -20,6 +22,8 @@ from aes_offline.tui.plain import plain, tell
 from aes_offline.tui.request import Request
 from aes_offline.tui.start_screen import StartScreen
 
+_PAUSE_SECONDS, _SELDOM = 3, 1000
+
 
 class ReviewApp(App[None]):
     TITLE = "aes-offline"
@@ -29,7 +33,7 @@ class ReviewApp(App[None]):
 
     def __init__(self, request: Request) -> None:
         super().__init__()
-        self.request = request
+        self.request, self._thresholds, self._is_busy = request, gc.get_threshold(), False
         self.desk: Desk | None = None
         self.farewell: list[str] = []
         """To print once the terminal is the shell's again."""
@@ -38,10 +42,22 @@ class ReviewApp(App[None]):
             resource_tracker.ensure_running()
 
     def on_mount(self) -> None:
+        # A full collection of garbage takes long enough to be felt, so it waits until the person pauses.
+        gc.set_threshold(*self._thresholds[:2], _SELDOM)
+        self.set_interval(_PAUSE_SECONDS, self._collect_in_a_pause)
         if self.request.path:
             self._open(self.request)
         else:
             self.push_screen(StartScreen(self.request))
+
+    async def on_event(self, event: events.Event) -> None:
+        self._is_busy |= isinstance(event, events.InputEvent)
+        await super().on_event(event)
+
+    def _collect_in_a_pause(self) -> None:
+        if not self._is_busy and gc.get_count()[2] > self._thresholds[2]:
+            gc.collect()
+        self._is_busy = False
 
     def on_start_screen_chosen(self, message: StartScreen.Chosen) -> None:
         self._open(message.request)
@@ -70,6 +86,7 @@ class ReviewApp(App[None]):
             )
 
     def on_unmount(self) -> None:
+        gc.set_threshold(*self._thresholds)
         self._leave_desk()
 
     def _leave_desk(self) -> None:
