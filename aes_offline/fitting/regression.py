@@ -99,4 +99,4 @@ def _solve(z: Array, y: Array, learner: Learner) -> Array:
         return RidgeCV(PENALTIES, alpha_per_target=True).fit(z, y).coef_.reshape(y.shape[1], -1)
     if learner == "erater":
         return np.array([stepwise(z, column - column.mean()) for column in y.T])
-    return np.linalg.lstsq(z, y)[0].T
+    return np.asarray(np.linalg.lstsq(z, y)[0].T, dtype=np.float64)
