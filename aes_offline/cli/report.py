@@ -81,6 +81,8 @@ def report(
                 f"Wrote {pages} students' pages and the class's reports in {folder}",
             ]
         )
+        if unread := sum(entry.status in ("pending", "failed") for entry in roster.present()):
+            shared.say(f"{unread} have no page, since they are not scored yet or could not be read.")
         if roster.shows_scores and (
             open_ := sum(roster.final(e.key).score is None for e in roster.present())
         ):
