@@ -154,8 +154,13 @@ def test_a_stopped_run_leaves_no_worker_and_goes_on_where_it_was(
     tmp_path, examples, essays, score_into, asked, victim, sign, message
 ):
     arguments = ["score", examples, "--out", tmp_path / "w", "--jobs=2", "--format=jsonl", "--device=cpu"]
+    # A run in the background inherits an order to ignore Ctrl-C.
     with subprocess.Popen(
-        [sys.executable, "-m", "aes_offline", *arguments], stdout=-1, stderr=-1, text=True
+        [sys.executable, "-m", "aes_offline", *arguments],
+        stdout=-1,
+        stderr=-1,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as run:
         first = json.loads(run.stdout.readline())
         family = [parent := psutil.Process(run.pid), *parent.children()]
