@@ -27,6 +27,9 @@ Work = Annotated[
 RecipeName = Annotated[str, typer.Option("--recipe", metavar="NAME", help="laptop, paper, or a .toml file.")]
 Jobs = Annotated[int | None, typer.Option(min=1, metavar="N", help="Processes that annotate and evaluate.")]
 Essays = Annotated[int, typer.Option(min=1, metavar="N", help="Train essays for each run.")]
+Frozen = Annotated[
+    int, typer.Option(min=0, metavar="N", help="Lower layers to leave as they are, which is faster.")
+]
 PackFolder = Annotated[Path, typer.Option("--pack", metavar="DIR", help="The pack's folder.")]
 
 WORK, PACK = Path("work"), Path("models")
@@ -91,6 +94,10 @@ def evaluate(
 def compare(
     essays: Essays = 3000,
     seeds: Annotated[int, typer.Option(min=1, metavar="N", help="Runs of each kind.")] = 2,
+    tested: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Test essays to score, if not all.")
+    ] = None,
+    frozen: Frozen = 0,
     work: Work = WORK,
     recipe: RecipeName = "laptop",
     jobs: Jobs = None,
@@ -98,17 +105,21 @@ def compare(
     """Train scorers on text alone, with elements, mistakes and both; print the paper's Table 6."""
     from export.experiments import compare_annotations
 
-    print(compare_annotations(_run(work, recipe, jobs), essays, seeds))
+    print(compare_annotations(_run(work, recipe, jobs), essays, seeds, frozen, tested))
 
 
 @app.command()
 def unseen(
-    essays: Essays = 5000, work: Work = WORK, recipe: RecipeName = "laptop", jobs: Jobs = None
+    essays: Essays = 5000,
+    frozen: Frozen = 0,
+    work: Work = WORK,
+    recipe: RecipeName = "laptop",
+    jobs: Jobs = None,
 ) -> None:
     """Train on two thirds of the prompts and score the others, three times; print the pooled QWK."""
     from export.experiments import unseen_prompts
 
-    print(unseen_prompts(_run(work, recipe, jobs), essays))
+    print(unseen_prompts(_run(work, recipe, jobs), essays, frozen))
 
 
 @app.command("run")

@@ -49,13 +49,15 @@ class Encoder(nn.Module):
             self.bert.layers[:layers].requires_grad_(False)
 
     def forward(self, embedded: Tensor, lengths: list[int]) -> Tensor:
-        device = embedded.device
+        return self.bert.final_norm(self.through(self.bert.embeddings.norm(embedded), lengths, slice(None)))
+
+    def through(self, hidden: Tensor, lengths: list[int], layers: slice) -> Tensor:
+        device = hidden.device
         positions = torch.cat([torch.arange(length, device=device) for length in lengths])
         angles = {kind: self.angles(positions, kind) for kind in self.thetas}
         turns = {kind: (angle.cos(), angle.sin()) for kind, angle in angles.items()}
         bias = band_bias(torch.cumsum(positions == 0, 0), self.reach)
-        hidden = self.bert.embeddings.norm(embedded)
-        for index, layer in enumerate(self.bert.layers):
+        for index, layer in list(enumerate(self.bert.layers))[layers]:
             is_global = index % self.global_every == 0
             qkv = self.project(layer, hidden, *turns[is_global], self.heads)
             if is_global:
@@ -64,7 +66,7 @@ class Encoder(nn.Module):
             else:
                 attended = _attend_locally(*qkv, bias=bias, reach=self.reach)
             hidden = self.mix(layer, hidden, attended)
-        return self.bert.final_norm(hidden)
+        return hidden
 
     def angles(self, positions: Tensor, is_global: bool) -> Tensor:
         size = self.width // self.heads

@@ -1,7 +1,6 @@
 """Trains the scorer, from the tagger's weights, on essays in the markup that it will meet in use."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -36,14 +35,19 @@ class Scorer(nn.Module):
             parts = (tokenizer.encode(text).ids for text in ("]" if tag.closes else " [", f" {tag.name}"))
             self.tags.data[tag.id] = sum(self.encoder.table.weight[ids].mean(0) for ids in parts) * 0.7
 
-    def forward(self, ids: Tensor, essays: list[dict[str, Any]]) -> dict[str, Tensor]:
-        losses = map(score_loss, self.logits(ids, essays), (essay["score"] for essay in essays))
+    def forward(self, inputs: Tensor, essays: list[dict[str, Any]]) -> dict[str, Tensor]:
+        losses = map(score_loss, self.logits(inputs, essays), (essay["score"] for essay in essays))
         return {"score": torch.stack(list(losses)).mean()}
 
-    def logits(self, ids: Tensor, essays: list[dict[str, Any]]) -> list[Tensor]:
+    def embed(self, ids: Tensor) -> Tensor:
         words, tags = self.encoder.table(ids.clamp(min=0)), self.tags[ids.clamp(max=-1)]
-        lengths = [length for essay in essays for length in essay["lengths"]]
-        hidden = self.encoder(torch.where(ids[:, None] < 0, tags, words), lengths)
+        return torch.where(ids[:, None] < 0, tags, words)
+
+    def encode(self, inputs: Tensor, lengths: list[int]) -> Tensor:
+        return self.encoder(self.embed(inputs), lengths)
+
+    def logits(self, inputs: Tensor, essays: list[dict[str, Any]]) -> list[Tensor]:
+        hidden = self.encode(inputs, [length for essay in essays for length in essay["lengths"]])
         states = hidden.split([sum(essay["lengths"]) for essay in essays])
         return [
             self.score_head(own, essay["essay_features"]) for essay, own in zip(essays, states, strict=True)
@@ -76,7 +80,7 @@ class Batcher:
             rows.append(
                 {"lengths": windows.lengths, "essay_features": features, "score": self.essays[index].score}
             )
-        return {"ids": torch.from_numpy(np.concatenate(ids)), "essays": rows}
+        return {"inputs": torch.from_numpy(np.concatenate(ids)), "essays": rows}
 
 
 def scored_sample(essays: Iterable[Labelled], count: int | None) -> list[Labelled]:
@@ -86,18 +90,13 @@ def scored_sample(essays: Iterable[Labelled], count: int | None) -> list[Labelle
 
 
 def train(run: Run) -> None:
-    batcher = Batcher(run, scored_sample(run.essays("train"), run.recipe.scorer.essays))
-    start = round_weights(run)[(run.recipe.scorer.from_round or 0) - 1]
-    fit_scorer(run.recipe, batcher, run.weights("scorer"), start)
-
-
-def fit_scorer(recipe: Recipe, batcher: Batcher, weights: Path, start: Path | None = None) -> None:
-    """From the weights in `start`, or else from stock ModernBERT."""
+    recipe = run.recipe
+    batcher = Batcher(run, scored_sample(run.essays("train"), recipe.scorer.essays))
     set_seed(recipe.seed)
     model = Scorer(recipe)
-    if start:
-        load_model(model, start, strict=False)
+    load_model(model, round_weights(run)[(recipe.scorer.from_round or 0) - 1], strict=False)
     model.name_tags(batcher.tokenizer)
     if recipe.scorer.compile:
         model.encoder.use_compiler()
-    fit(model, batches_of(len(batcher.essays), recipe.scorer, recipe.seed), batcher, recipe.scorer, weights)
+    batches = batches_of(len(batcher.essays), recipe.scorer, recipe.seed)
+    fit(model, batches, batcher, recipe.scorer, run.weights("scorer"))

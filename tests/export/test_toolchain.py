@@ -27,6 +27,8 @@ from export.publish import publish
 from export.recipe import Schedule, load_recipe
 from export.run import Run, write_jsonl
 from export.train import corrector, loop, tagger
+from export.train.scorer import Batcher, Scorer
+from export.train.trial import TrialScorer
 
 PAIRS = [
     ("he have a dog.", "He has a dog."),
@@ -134,28 +136,41 @@ def test_the_exported_corrector_searches_as_transformers_does(run):
 
 
 def test_the_comparison_trains_each_kind_with_each_seed(run):
-    table = experiments.compare_annotations(run, essays=4, seeds=2)
+    table = experiments.compare_annotations(run, essays=4, seeds=2, frozen=1, tested=3)
     assert [line.split("|")[1].strip() for line in table.splitlines()[2:]] == [
         "Text only",
         "Elements",
         "Mistakes",
         "Both",
     ]
-    weights = [path.read_bytes() for path in run.folder.glob("experiments/compare-*/*.safetensors")]
+    weights = [path.read_bytes() for path in run.folder.glob("experiments/*/*.safetensors")]
     assert len(weights) == 8
     # The tiny corrector may find no mistakes, but seeds and elements must each make a difference.
     assert len(set(weights)) >= 4
 
 
+def test_kept_states_give_what_the_whole_network_would(run, tmp_path):
+    batcher = Batcher(run, run.essays("train")[:3])
+    model = TrialScorer(run.recipe, 1, tmp_path)
+    model.name_tags(batcher.tokenizer)
+    whole = Scorer(run.recipe)
+    whole.load_state_dict(model.state_dict())
+    expected = torch.stack(whole.logits(**batcher([0, 1, 2])))
+    for order in ([0, 1, 2], [2, 0]):
+        torch.testing.assert_close(
+            torch.stack(model.logits(**batcher(order))), expected[order], atol=0.01, rtol=0
+        )
+
+
 def test_no_fold_learns_from_the_prompts_that_it_scores(run, monkeypatch):
-    learned, real = [], experiments.fit_scorer
+    learned, real = [], experiments.estimates
 
-    def noting(recipe, batcher, weights):
-        learned.append({essay.prompt for essay in batcher.essays})
-        real(recipe, batcher, weights)
+    def noting(run, trial, train, test):
+        learned.append({essay.prompt for essay in train})
+        return real(run, trial, train, test)
 
-    monkeypatch.setattr(experiments, "fit_scorer", noting)
-    assert "4 test essays" in experiments.unseen_prompts(run, essays=99)
+    monkeypatch.setattr(experiments, "estimates", noting)
+    assert "pooled: 4 test essays" in experiments.unseen_prompts(run, essays=99, frozen=0)
     assert len(learned) == 2
     assert learned[0].isdisjoint({"Prompt 0", "Prompt 3"})
     assert "Prompt 2" not in learned[1]
