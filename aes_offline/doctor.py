@@ -110,7 +110,7 @@ def _device(pack: Pack, device: str) -> str:
     pack.verify()
     runtime = choose_runtime(pack, device)
     if runtime.device == "cuda":
-        return "cuda: a session started on the GPU"
+        return "cuda: every network is placed on the GPU"
     if runtime.saturates:
         return "cpu, with unsigned 8-bit products (no VNNI: exact, and slower)"
     return "cpu, with signed 8-bit products"

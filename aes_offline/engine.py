@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -75,7 +76,7 @@ class Engine:
         return _digest(self.model, self.device, self.pack_digest, self._phrases, *map(checksum, code))
 
     def assess(self, essay: str | Essay) -> Assessment:
-        return judge(self._stages(self._as_essay(essay, 1)), self._judge)
+        return judge(self._stages([self._as_essay(essay, 1)])[0], self._judge)
 
     def assess_many(
         self, essays: Iterable[str | Essay], jobs: int = 1, *, apart: bool = False
@@ -102,7 +103,7 @@ class Engine:
     def best_jobs(self, essays: int) -> int:
         """How many jobs suit this many essays on this machine now."""
         most = min(affordable_jobs(), _CUDA_FEEDERS) if self.device == "cuda" else affordable_jobs()
-        return max(1, min(most, essays // _ESSAYS_PER_WORKER))
+        return max(1, min(most, essays // max(_ESSAYS_PER_WORKER, self._runtime.batching.essays)))
 
     @cached_property
     def _load(self) -> Callable[..., "Pipeline"]:
@@ -117,10 +118,12 @@ class Engine:
         self, essays: Iterable[str | Essay], jobs: int, load: Callable[[], "Pipeline"], *, apart: bool = False
     ) -> Generator[Analysis, None, None]:
         records = (self._as_essay(essay, place) for place, essay in enumerate(essays, 1))
+        groups = iter(lambda: list(islice(records, self._runtime.batching.essays)), [])
         if jobs > 1 or apart:
-            yield from in_workers(load, records, max(1, jobs), gently=apart)
+            with closing(in_workers(load, groups, max(1, jobs), gently=apart)) as results:
+                yield from chain.from_iterable(results)
         else:
-            yield from map(self._stages if load is self._load else load(), records)
+            yield from chain.from_iterable(map(self._stages if load is self._load else load(), groups))
 
     def _judged(self, analyses: Generator[Analysis, None, None]) -> Generator[Assessment, None, None]:
         with closing(analyses):

@@ -1,11 +1,12 @@
-"""One essay through every stage, in one process."""
+"""Essays through every stage, in one process."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from aes_offline import alerts
-from aes_offline.annotate.arguments import Tagger
+from aes_offline.annotate.arguments import Argument, Tagger
 from aes_offline.annotate.conventions import Conventions, Parsed
 from aes_offline.annotate.markup import tags
 from aes_offline.annotate.reader import Reader
@@ -16,14 +17,32 @@ from aes_offline.errors import InputError
 from aes_offline.flags import flag
 from aes_offline.intake.text import clean
 from aes_offline.layout import Layout
-from aes_offline.records import Assessment, Essay
+from aes_offline.records import Assessment, Essay, Mistake
 from aes_offline.runtime.session import Runtime
 from aes_offline.scoring import features
 from aes_offline.scoring.analysis import Analysis
-from aes_offline.scoring.scorer import Scorer
+from aes_offline.scoring.scorer import Impression, Scorer
 from aes_offline.screening.screen import screen
 from aes_offline.screening.shape import as_scored, is_story
 from aes_offline.screening.words import Usage, bare
+
+
+@dataclass
+class _Draft:
+    """An essay between the stages."""
+
+    analysis: Analysis
+    parsed: Sequence[Parsed] = ()
+    layout: Layout | None = None
+    """What the tagger and scorer read, if it is to be scored."""
+    corrector_state: Floats = field(init=False)
+
+    def add_mistakes(self, mistakes: Sequence[Mistake], state: Floats) -> None:
+        record = self.analysis.record
+        # The corrector saw a gap where unscored text stands, and may not write over that text.
+        clear = (m for m in mistakes if not any(u.start < m.end and m.start < u.end for u in record.unscored))
+        self.analysis = replace(self.analysis, record=replace(record, mistakes=tuple(clear)))
+        self.corrector_state = state
 
 
 class Pipeline:
@@ -35,23 +54,48 @@ class Pipeline:
         self.model, self._fewest_words, self._neural = model, fewest_words, neural
         self._alerts = alerts.compile_phrases(phrases)
         self.usage = Usage(runtime.pack)
-        self.reader = Reader(runtime.pack)
+        self.reader = Reader(runtime)
         self.tagger = Tagger(runtime, self.reader)
         self.conventions = Conventions(runtime)
         self.scorer = Scorer(runtime, self.reader)
 
-    def __call__(self, essay: Essay) -> Analysis:
+    def __call__(self, essays: Sequence[Essay]) -> list[Analysis]:
+        """Each network takes all the essays at once. No essay's result depends on the others."""
+        drafts = list(map(self._begin, essays))
+        if self._neural:
+            marked = [draft for draft in drafts if draft.parsed]
+            for draft, found in zip(marked, self.conventions([d.parsed for d in marked]), strict=True):
+                draft.add_mistakes(*found)
+            scored = [draft for draft in drafts if draft.layout]
+            readings = [self.reader.read(draft.layout) for draft in scored if draft.layout]
+            arguments = self.tagger.many(readings)
+            marks = [
+                tags(a.elements, d.analysis.record.mistakes) for a, d in zip(arguments, scored, strict=True)
+            ]
+            impressions = self.scorer.many(readings, marks)
+            for draft, reading, argument, impression in zip(
+                scored, readings, arguments, impressions, strict=True
+            ):
+                draft.analysis = self._with_networks(draft, reading.layout, argument, impression)
+        return [draft.analysis for draft in drafts]
+
+    def discourse(self, record: Assessment) -> str:
+        """The scored text with APA's labels."""
+        parsed = self.conventions.parse(Layout.of(record.scored_text))
+        return annotated([source.doc for source in parsed], features.cues_of(parsed))
+
+    def _begin(self, essay: Essay) -> _Draft:
         record = Assessment(
             essay.id, essay.source, "failed", model=self.model, kept=essay.kept, student=essay.student
         )
         try:
             if essay.error:
                 raise InputError(essay.error)
-            return self._analyse(replace(record, status="withheld", text=clean(essay.text)), essay)
+            return self._screen_and_parse(replace(record, status="withheld", text=clean(essay.text)), essay)
         except InputError as error:
-            return Analysis(replace(record, error=str(error)))
+            return _Draft(Analysis(replace(record, error=str(error))))
 
-    def _analyse(self, record: Assessment, essay: Essay) -> Analysis:
+    def _screen_and_parse(self, record: Assessment, essay: Essay) -> _Draft:
         found = screen(record.text, essay, self.conventions.lexicon, self.usage)
         layout, withheld = found.layout, found.withheld
         if not withheld and len(layout.words) < self._fewest_words:
@@ -60,12 +104,11 @@ class Pipeline:
         flags = [*([flag("alert", alert)] if alert else []), *filter(None, [withheld]), *found.flags]
         record = replace(record, flags=tuple(flags), unscored=tuple(found.unscored))
         if not found.has_sentences:
-            return Analysis(record)
+            return _Draft(Analysis(record))
 
         parsed = self.conventions.parse(layout)
-        record, corrector_state = self._with_mistakes(record, parsed)
         if withheld:
-            return Analysis(record)
+            return _Draft(Analysis(record), parsed)
         codes = {each.code for each in flags}
         if "not_argument" not in codes and is_story([source.doc for source in parsed]):
             record = replace(record, flags=(*flags, flag("not_argument")))
@@ -77,25 +120,13 @@ class Pipeline:
             features.erater_features(parsed, cues),
             argument_words([source.doc for source in parsed], cues, self.conventions.lexicon),
         )
-        if not self._neural:
-            return analysis
-        return self._with_networks(analysis, as_scored(layout, as_one_paragraph=flat), corrector_state)
+        return _Draft(analysis, parsed, as_scored(layout, as_one_paragraph=flat))
 
-    def discourse(self, record: Assessment) -> str:
-        """The scored text with APA's labels."""
-        parsed = self.conventions.parse(Layout.of(record.scored_text))
-        return annotated([source.doc for source in parsed], features.cues_of(parsed))
-
-    def _with_mistakes(self, record: Assessment, parsed: list[Parsed]) -> tuple[Assessment, Floats]:
-        mistakes, state = self.conventions(parsed if self._neural else [])
-        # The corrector saw a gap where unscored text stands, and may not write over that text.
-        clear = (m for m in mistakes if not any(u.start < m.end and m.start < u.end for u in record.unscored))
-        return replace(record, mistakes=tuple(clear)), state
-
-    def _with_networks(self, analysis: Analysis, layout: Layout, corrector_state: Floats) -> Analysis:
-        mistakes, reading = analysis.record.mistakes, self.reader.read(layout)
-        argument = self.tagger(reading)
-        impression = self.scorer(reading, tags(argument.elements, mistakes))
+    def _with_networks(
+        self, draft: _Draft, layout: Layout, argument: Argument, impression: Impression
+    ) -> Analysis:
+        analysis, corrector_state = draft.analysis, draft.corrector_state
+        mistakes = analysis.record.mistakes
         words = [*map(bare, layout.words)]
         neural = {
             "scorer": impression.estimate,

@@ -1,5 +1,6 @@
 """Runs a function over a stream in spawned processes, and keeps the stream's order."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -69,5 +70,10 @@ def _exit_with_parent() -> None:
 
 def _apply(load: Callable[[], Callable[[Item], Result]], item: Item) -> Result:
     global _work
-    _work = _work or load()
+    if not _work:
+        # What loading makes lives as long as the worker, so the collector need never walk it.
+        gc.disable()
+        _work = load()
+        gc.freeze()
+        gc.enable()
     return _work(item)

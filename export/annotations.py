@@ -47,8 +47,9 @@ def conventions(run: Run, essays: Sequence[Labelled]) -> list[dict[str, Any]]:
 
 
 def _load_tagger(pack: Pack) -> Stage:
-    reader = Reader(pack)
-    tagger = Tagger(Runtime(pack), reader)
+    runtime = Runtime(pack)
+    reader = Reader(runtime)
+    tagger = Tagger(runtime, reader)
 
     def work(text: str) -> dict[str, Any]:
         found = tagger(reader.read(Layout.of(text)))
@@ -63,7 +64,7 @@ def _load_conventions(pack: Pack) -> Stage:
     def work(text: str) -> dict[str, Any]:
         parsed = stage.parse(Layout.of(text))
         return {
-            "mistakes": list(map(asdict, stage(parsed)[0])),
+            "mistakes": list(map(asdict, stage([parsed])[0][0])),
             "erater": erater_features(parsed, cues_of(parsed)),
         }
 

@@ -73,14 +73,14 @@ def remembering(engine):
     """The real engine, which reads each text only once in the whole run."""
     real, seen = engine._stages, {}
 
-    def stages(essay):
+    def analyse(essay):
         key = essay.text, essay.prompt, essay.hidden, essay.error
-        seen[key] = seen.get(key) or real(essay)
+        seen[key] = seen.get(key) or real([essay])[0]
         own = {name: getattr(essay, name) for name in ("id", "source", "student", "kept")}
         return replace(seen[key], record=replace(seen[key].record, **own))
 
     other = copy.copy(engine)
-    other._stages = stages
+    other._stages = lambda essays: list(map(analyse, essays))
     return other
 
 

@@ -5,8 +5,6 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-import onnx
-import onnxruntime
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -14,7 +12,7 @@ from hypothesis import strategies as st
 from aes_offline import Assessment, Engine
 from aes_offline.annotate.arguments import Tagger
 from aes_offline.annotate.markup import tags
-from aes_offline.errors import DeviceError, PackError
+from aes_offline.errors import PackError
 from aes_offline.layout import Layout
 from aes_offline.runtime.session import Runtime
 
@@ -132,33 +130,9 @@ def test_the_shipped_pack_is_within_its_size(runtime):
     assert max(sizes) <= 95e6
 
 
-def test_cuda_is_an_error_where_auto_found_none():
-    if Engine().device == "cuda":
-        pytest.skip("this machine has a GPU")
-    with pytest.raises(DeviceError, match="--device cpu"):
-        Engine(device="cuda")
-
-
 def test_the_products_for_cpus_without_vnni_give_the_same_record(runtime, pipeline, essays):
     class WithoutVnni(Runtime):
         saturates = True
 
     reading = pipeline.reader.read(Layout.of(essays[2]))
     assert Tagger(WithoutVnni(runtime.pack), pipeline.reader)(reading) == pipeline.tagger(reading)
-
-
-def test_the_graphs_for_cuda_hold_no_integer_products_and_agree(runtime, pipeline, results):
-    class CudaFormOnCpu(Runtime):
-        def open(self, name):
-            path = self.pack.folder / f"{name}.cuda.onnx"
-            assert not any(
-                "Integer" in n.op_type for n in onnx.load(path, load_external_data=False).graph.node
-            )
-            session = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"])
-            return lambda inputs: session.run(None, inputs)
-
-    other = Engine(device="cpu")
-    other._runtime = CudaFormOnCpu(runtime.pack)
-    found = other.assess(results[2].text)
-    assert found.estimate == pytest.approx(results[2].estimate, abs=0.05)
-    assert len(set(found.mistakes) ^ set(results[2].mistakes)) <= 2

@@ -1,12 +1,14 @@
 """The argument tagger: marks the seven elements of a persuasive essay."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from aes_offline.annotate import spans
 from aes_offline.annotate.reader import Reader, Reading
-from aes_offline.annotate.tokens import Floats, essay_features, word_features
+from aes_offline.annotate.tokens import Floats, Indices, essay_features, word_features
+from aes_offline.layout import Layout
 from aes_offline.records import ELEMENT_TYPES, Element
 from aes_offline.runtime.session import Runtime
 
@@ -26,9 +28,12 @@ class WordTagger:
         self._reader = reader
         self._encoder, self._head = runtime.open("tagger/encoder"), runtime.open("tagger/head")
 
-    def __call__(self, reading: Reading) -> tuple[Floats, float, Floats]:
-        """Each word's logits, the expected score, and the mean of the encoder's states."""
-        hidden, places = self._reader.encode(self._encoder, reading.tokens)
+    def __call__(self, readings: Sequence[Reading]) -> list[tuple[Floats, float, Floats]]:
+        """For each essay: its words' logits, the expected score, and the mean of the encoder's states."""
+        encoded = self._reader.encode(self._encoder, [reading.tokens for reading in readings])
+        return [self._read(reading, *own) for reading, own in zip(readings, encoded, strict=True)]
+
+    def _read(self, reading: Reading, hidden: Floats, places: Indices) -> tuple[Floats, float, Floats]:
         logits, estimate = self._head(
             {
                 "hidden": hidden,
@@ -48,8 +53,13 @@ class Tagger:
         self._least = np.array([least[kind] for kind in ELEMENT_TYPES], dtype=np.float32)
 
     def __call__(self, reading: Reading) -> Argument:
-        layout = reading.layout
-        logits, estimate, state = self._words(reading)
+        return self.many([reading])[0]
+
+    def many(self, readings: Sequence[Reading]) -> list[Argument]:
+        tagged = zip(readings, self._words(readings), strict=True)
+        return [self._argument(reading.layout, *own) for reading, own in tagged]
+
+    def _argument(self, layout: Layout, logits: Floats, estimate: float, state: Floats) -> Argument:
         found = spans.candidates(layout, logits)
         [ratings] = self._ranker({"features": found.features})
         elements = tuple(

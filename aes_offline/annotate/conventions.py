@@ -9,7 +9,7 @@ import spacy
 from spacy.tokens import Doc
 
 from aes_offline.annotate import guards
-from aes_offline.annotate.corrector import Corrector, Rewrite
+from aes_offline.annotate.corrector import Corrections, Corrector, Rewrite
 from aes_offline.annotate.edits import category, edit_groups
 from aes_offline.annotate.margin import Proposal, accept
 from aes_offline.annotate.sentences import Sentence, sentences
@@ -38,15 +38,22 @@ class Conventions:
         found = sentences(layout, self._corrector.knows)
         return list(map(Parsed, found, self._nlp.pipe(sentence.text for sentence in found)))
 
-    def __call__(self, parsed: Sequence[Parsed]) -> tuple[tuple[Mistake, ...], Floats]:
-        """The mistakes, and what the corrector's encoder made of the whole."""
-        words = sum(source.sentence.text.count(" ") + 1 for source in parsed)
-        proposals, state = self.propose(parsed)
-        return accept(proposals, self._margin, words), state
+    def __call__(self, essays: Sequence[Sequence[Parsed]]) -> list[tuple[tuple[Mistake, ...], Floats]]:
+        """For each essay: its mistakes, and what the corrector's encoder made of the whole."""
+        words = (sum(source.sentence.text.count(" ") + 1 for source in parsed) for parsed in essays)
+        return [
+            (accept(proposals, self._margin, count), state)
+            for (proposals, state), count in zip(self.propose(essays), words, strict=True)
+        ]
 
-    def propose(self, parsed: Sequence[Parsed]) -> tuple[list[Proposal], Floats]:
-        respelled = [self.lexicon.respell(source.sentence.text) for source in parsed]
-        corrections, changed = self._corrector(respelled), []
+    def propose(self, essays: Sequence[Sequence[Parsed]]) -> list[tuple[list[Proposal], Floats]]:
+        respelled = [[self.lexicon.respell(source.sentence.text) for source in parsed] for parsed in essays]
+        return list(map(self._weigh, essays, respelled, self._corrector.many(respelled)))
+
+    def _weigh(
+        self, parsed: Sequence[Parsed], respelled: list[str], corrections: Corrections
+    ) -> tuple[list[Proposal], Floats]:
+        changed = []
         for source, text, rewrite in zip(parsed, respelled, corrections.rewrites, strict=True):
             if not rewrite or not guards.is_correction(source.sentence.text, rewrite.text):
                 # T5 failed on this sentence; the dictionary's corrections still stand.

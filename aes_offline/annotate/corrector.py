@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from aes_offline.annotate.batches import by_length, close_ranks, real_places, shelve
 from aes_offline.annotate.drafts import MOST_DRAFTED, Search, longest_output
 from aes_offline.annotate.tokens import Floats
 from aes_offline.runtime.pack import Embeddings
 from aes_offline.runtime.session import Runtime
 
-BATCH = 32
 MOST_PIECES = 200
 
 
@@ -42,6 +42,7 @@ class Corrector:
         self._encoder, self._decoder = runtime.open("corrector/encoder"), runtime.open("corrector/decoder")
         self._doubter = runtime.open("corrector/doubter")
         self.least_doubt: float = pack.settings("corrector/margin.json")["least_doubt"]
+        self.batch = runtime.batching.sentences
         pieces = self._tokenizer.get_vocab()
         self._continues_word = frozenset(id_ for piece, id_ in pieces.items() if piece[0].isalpha())
         self._punctuation = frozenset(pieces[mark] for mark in ",.?!;:")
@@ -56,27 +57,33 @@ class Corrector:
         return self._tokenizer.encode(sentence).ids
 
     def __call__(self, sentences: Sequence[str]) -> Corrections:
-        sources = list(map(self.pieces, sentences))
-        order = sorted((len(ids), i) for i, ids in enumerate(sources) if len(ids) <= MOST_PIECES)
+        return self.many([sentences])[0]
+
+    def many(self, essays: Sequence[Sequence[str]]) -> list[Corrections]:
+        """The sentences of all the essays share batches, and none can see another."""
+        sources = [self.pieces(sentence) for essay in essays for sentence in essay]
+        lengths = {i: len(source) for i, source in enumerate(sources) if len(source) <= MOST_PIECES}
         rewrites: list[Rewrite | None] = [None] * len(sources)
-        state = np.zeros(self._embeddings.rows.shape[1] + 1, dtype=np.float32)
-        for start in range(0, len(order), BATCH):
-            batch = [i for _, i in order[start : start + BATCH]]
+        # For each sentence: the sums of its states and of its doubts, and the count of its pieces.
+        sums = np.zeros((len(sources), self._embeddings.rows.shape[1] + 2), dtype=np.float32)
+        for batch in by_length(lengths, self.batch):
             states, *memory = self.encode([sources[i] for i in batch])
             [doubts] = self._doubter({"states": states})
-            state += np.append(states[:, : len(state) - 1].sum(axis=0), doubts.sum())
-            for i, rewrite in zip(
-                batch, self._search([sources[i] for i in batch], doubts, memory), strict=True
-            ):
+            terms = np.column_stack([states[:, : sums.shape[1] - 2], doubts, np.ones_like(doubts)])
+            sums[batch] = np.add.reduceat(terms, np.cumsum([0, *(lengths[i] for i in batch[:-1])]))
+            found = self._search([sources[i] for i in batch], doubts, memory)
+            for i, rewrite in zip(batch, found, strict=True):
                 rewrites[i] = rewrite
-        state /= max(1, sum(length for length, _ in order))
-        return Corrections(rewrites, state)
+        return [
+            Corrections(rewrites[a:b], sums[a:b, :-1].sum(axis=0) / max(1, sums[a:b, -1].sum()))
+            for a, b in pairwise(accumulate(map(len, essays), initial=0))
+        ]
 
     def encode(self, sources: Sequence[list[int]]) -> list[Floats]:
         """Each piece's state beside the one before it, then what the decoder reads of the sources."""
         lengths = np.array([len(source) for source in sources])
-        feed = {"embedded": self._embeddings(np.concatenate(sources)), "real": _real(lengths)}
-        states, *memory = self._encoder(feed)
+        feed = {"embedded": self._embeddings(np.concatenate(sources)), "real": real_places(lengths)}
+        states, *memory = self._encoder(feed | shelve(lengths.tolist()))
         before = np.arange(len(states)) - 1
         before[np.cumsum(lengths) - lengths] += lengths
         return [np.concatenate([states, states[before]], axis=1), *memory]
@@ -89,24 +96,21 @@ class Corrector:
             Search(source, own.tolist(), self._continues_word, self._punctuation, self.least_doubt)
             for source, own in zip(sources, np.split(doubts, np.cumsum([*map(len, sources)])), strict=False)
         ]
-        # The model may always copy its source, even pieces too rare to be among its outputs.
+        # The model may always copy its own sentence, even pieces too rare to be among its outputs.
         rare = np.array(sorted({id_ for source in sources for id_ in source} - self._known), dtype=np.int64)
         choices, rare_vectors = np.concatenate([self._outputs, rare]), self._embeddings(rare)
+        barred = np.array(
+            [[id_ not in own for id_ in rare.tolist()] for own in map(set, sources)], dtype=bool
+        )
         count, heads, longest, size = memory[1].shape
         cache = np.zeros(
             (len(memory), count, heads, longest_output(longest) + MOST_DRAFTED, size), np.float32
         )
-        rows: list[int] = []
-        while going := [row for row, search in enumerate(searches) if search.goes_on()]:
-            if going != rows:
-                rows, width = going, max(len(sources[row]) for row in going)
-                seen = {"rare": rare_vectors, "mask": mask[rows, ..., :width]} | {
-                    f"memory.{i}": part[rows, :, :width] if i % 2 else part[rows, ..., :width]
-                    for i, part in enumerate(memory)
-                }
+        rows = list(range(count))
+        while rows := close_ranks(rows, lambda row: searches[row].goes_on(), encoded):
             fed, asked = zip(*(searches[row].propose() for row in rows), strict=True)
             lengths, done = np.array([*map(len, fed)]), np.array([len(searches[r].chances) for r in rows])
-            firsts, real = (np.cumsum(lengths) - lengths).tolist(), _real(lengths)
+            firsts, real = (np.cumsum(lengths) - lengths).tolist(), real_places(lengths)
             best, chances, *new = self._decoder(
                 {
                     "embedded": self._embeddings(np.concatenate(fed)),
@@ -115,7 +119,10 @@ class Corrector:
                     "asked": np.array(
                         [f + i for f, own in zip(firsts, asked, strict=True) for i in own], int
                     ),
-                    **seen,
+                    "barred": barred[np.repeat(rows, [*map(len, asked)])],
+                    "rare": rare_vectors,
+                    "mask": mask[: len(rows)],
+                    **{f"memory.{i}": part[: len(rows)] for i, part in enumerate(memory)},
                     # Graphs cannot all take an empty cache, so it has at least one slot.
                     **{f"past.{i}": part[rows, :, : max(1, done.max())] for i, part in enumerate(cache)},
                 }
@@ -133,8 +140,3 @@ class Corrector:
         text = "".join(pieces).replace("\u2581", " ")
         spread = np.repeat(np.array(search.chances, dtype=np.float32), [*map(len, pieces), 1])
         return Rewrite(text.lstrip(), spread[len(text) - len(text.lstrip()) :])
-
-
-def _real(lengths: NDArray[np.int64]) -> NDArray[np.bool_]:
-    """Which places of a padded batch hold a piece."""
-    return np.arange(lengths.max()) < lengths[:, None]

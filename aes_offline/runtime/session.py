@@ -36,11 +36,30 @@ PROBE_INPUT = {"ones": np.ones((8, 64), dtype=np.float32)}
 
 
 @dataclass(frozen=True)
+class Batching:
+    """How many of each a device is given at once."""
+
+    essays: int
+    windows: int
+    sentences: int
+
+
+# The CPU's form of the encoders takes no padding, and more at once would be no faster there.
+_BATCHING = {"cpu": Batching(1, 1, 32), "cuda": Batching(16, 8, 128)}
+# Nearly all the work is in these. The arithmetic of shapes belongs on the CPU, and is put there.
+_HEAVY = ("MatMul", "Gemm", "Attention", "Rotary", "LayerNorm", "Gelu", "Softmax", "LSTM")
+
+
+@dataclass(frozen=True)
 class Runtime:
     """A pack on a device. Each graph has a form for each device, over one file of weights."""
 
     pack: Pack
     device: str = "cpu"
+
+    @property
+    def batching(self) -> Batching:
+        return _BATCHING[self.device]
 
     def open(self, name: str) -> Graph:
         return self._open(name, unsigned=self.saturates)
@@ -65,6 +84,9 @@ class Runtime:
         options.enable_mem_pattern = False
         options.add_session_config_entry("session.use_env_allocators", "1")
         options.add_session_config_entry("session.x64quantprecision", str(int(unsigned)))
+        options.add_session_config_entry(
+            "session.record_ep_graph_assignment_info", str(int(self.device == "cuda"))
+        )
         provider = _PROVIDERS[self.device]
         if provider not in onnxruntime.get_available_providers():
             raise _no_cuda("this build of ONNX Runtime has no CUDA support")
@@ -81,17 +103,31 @@ class Runtime:
         # The GPU wheel offers CUDA on any machine, then quietly runs on the CPU.
         if provider not in session.get_providers():
             raise _no_cuda("no NVIDIA GPU or no CUDA libraries were found")
+        if self.device == "cuda" and (stray := left_on_cpu(session)):
+            raise _no_cuda(f"{name} would run {', '.join(sorted(stray))} on the CPU")
         return lambda inputs: session.run(None, inputs)
 
 
+def left_on_cpu(session: onnxruntime.InferenceSession) -> set[str]:
+    """The heavy operators that a session placed on the CPU, as it does silently where CUDA lacks a kernel."""
+    return {
+        node.op_type
+        for part in session.get_provider_graph_assignment_info()
+        if part.ep_name == _PROVIDERS["cpu"]
+        for node in part.get_nodes()
+        if any(word in node.op_type for word in _HEAVY)
+    }
+
+
 def choose_runtime(pack: Pack, device: str) -> Runtime:
-    """`auto` is CUDA where a session really starts on it, and otherwise the CPU."""
+    """`auto` is CUDA where every graph really starts on it, and otherwise the CPU."""
     if device not in ("auto", *_PROVIDERS):
         raise UsageError(f"Unknown device {device!r}. Use auto, cpu or cuda.")
     if device != "cpu":
         try:
             runtime = Runtime(pack, "cuda")
-            runtime.open(PROBE)
+            for path in sorted(pack.folder.glob("*/*.cuda.onnx")):
+                runtime.open(f"{path.parent.name}/{path.name.partition('.')[0]}")
             return runtime
         except DeviceError:
             if device == "cuda":

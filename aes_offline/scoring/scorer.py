@@ -28,7 +28,14 @@ class Scorer:
         self._encoder, self._head = runtime.open("scorer/encoder"), runtime.open("scorer/head")
 
     def __call__(self, reading: Reading, marks: Sequence[Tag]) -> Impression:
-        hidden, _ = self._reader.encode(self._encoder, with_tags(reading.tokens, marks), self._tags)
+        return self.many([reading], [marks])[0]
+
+    def many(self, readings: Sequence[Reading], marks: Sequence[Sequence[Tag]]) -> list[Impression]:
+        marked = [with_tags(reading.tokens, own) for reading, own in zip(readings, marks, strict=True)]
+        encoded = zip(readings, self._reader.encode(self._encoder, marked, self._tags), strict=True)
+        return [self._impression(reading, hidden) for reading, (hidden, _) in encoded]
+
+    def _impression(self, reading: Reading, hidden: Floats) -> Impression:
         shape = essay_features(reading.layout)
 
         def expected(features: Floats) -> float:

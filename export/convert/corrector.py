@@ -9,6 +9,7 @@ import torch
 from safetensors.torch import load_model
 from transformers import AutoTokenizer
 
+from aes_offline.annotate.batches import shelve
 from aes_offline.annotate.conventions import Conventions
 from aes_offline.annotate.corrector import Corrector
 from aes_offline.annotate.margin import Proposal, accept
@@ -104,25 +105,29 @@ def scores_by_margin(
 def _export(run: Run, encoder: SourceEncoder, decoder: DecoderPass, width: int) -> None:
     real = torch.arange(5) < torch.tensor([3, 4, 5])[:, None]
     example = {"embedded": torch.zeros(int(real.sum()), width), "real": real}
+    shelving = {name: torch.from_numpy(part) for name, part in shelve([3, 4, 5]).items()}
     with torch.no_grad():
-        _, *memory, mask = encoder(**example)
+        _, *memory, mask = encoder(**example, **shelving)
     rows, pieces, asked, layers = {0: "sentences"}, {0: "pieces"}, {0: "asked"}, range(len(memory))
     packed = {"embedded": pieces, "real": rows | {1: "places"}}
-    # Keys are stored ready to multiply, so their pieces run along the last axis.
-    shared = {f"memory.{i}": rows | {2 if i % 2 else 3: "source"} for i in layers}
+    shared = {f"memory.{i}": rows | {2: "source"} for i in layers}
     shared["mask"] = rows | {3: "source"}
-    graph = to_onnx(encoder, example, packed, {"states": pieces} | shared)
+    inputs = packed | {"shelves": {0: "shelves", 1: "shelf"}, "shelved": pieces}
+    graph = to_onnx(encoder, example | shelving, inputs, {"states": pieces} | shared)
     write_float(run.float_pack.folder / "corrector" / "encoder", graph)
 
     example |= {
         "done": torch.tensor([0, 1, 2]),
         "asked": torch.tensor([0, 5]),
         "rare": torch.zeros(2, width),
+        "barred": torch.zeros(2, 2, dtype=torch.bool),
         "mask": mask,
         "memory": memory,
         "past": [memory[1][:, :, :2].clone() for _ in layers],
     }
-    inputs = packed | {"done": rows, "asked": asked, "rare": {0: "rare"}} | shared
+    inputs = (
+        packed | {"done": rows, "asked": asked, "rare": {0: "rare"}, "barred": asked | {1: "rare"}} | shared
+    )
     inputs |= {f"past.{i}": rows | {2: "past"} for i in layers}
     outputs = {"best": asked, "chance": asked} | {f"present.{i}": pieces for i in layers}
     write_float(run.float_pack.folder / "corrector" / "decoder", to_onnx(decoder, example, inputs, outputs))
@@ -145,4 +150,4 @@ def _write_margin(run: Run, margin: float) -> None:
 
 def _load_proposals(pack: Pack) -> Callable[[str], list[Proposal]]:
     stage = Conventions(Runtime(pack))
-    return lambda text: stage.propose(stage.parse(Layout.of(text)))[0]
+    return lambda text: stage.propose([stage.parse(Layout.of(text))])[0][0]

@@ -1,8 +1,10 @@
 """What converting the tagger and the scorer have in common."""
 
+import copy
+
 import torch
 
-from export.convert.graphs import to_onnx, write_embeddings, write_float, write_json
+from export.convert.graphs import to_onnx, write_embeddings, write_graphs, write_json
 from export.networks.encoder import Encoder, load_tokenizer
 from export.networks.fused import FusedEncoder
 from export.run import Run
@@ -12,9 +14,16 @@ TOKENS = {0: "tokens"}
 
 
 def export_encoder(run: Run, name: str, encoder: Encoder) -> None:
-    example = {"embedded": torch.zeros(3 * encoder.reach + 5, encoder.width)}
-    model = to_onnx(FusedEncoder(encoder), example, {"embedded": TOKENS}, {"hidden": TOKENS})
-    write_float(run.float_pack.folder / name / "encoder", model)
+    real = torch.ones(2, 3 * encoder.reach + 5, dtype=torch.bool)
+    example = {"embedded": torch.zeros(real.numel(), encoder.width), "real": real}
+    inputs = {"embedded": TOKENS, "real": {0: "windows", 1: "places"}}
+    padded = to_onnx(FusedEncoder(encoder), example, inputs, {"hidden": TOKENS})
+    # The CPU reads one window at a time, and its fastest attention takes no lengths.
+    alone = copy.deepcopy(padded)
+    for node in alone.graph.node:
+        if node.op_type == "MultiHeadAttention" and node.input[4]:
+            del node.input[3:]
+    write_graphs(run.float_pack.folder / name / "encoder", {"cpu": alone, "cuda": padded})
 
 
 def write_shared(run: Run, encoder: Encoder) -> None:

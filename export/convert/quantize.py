@@ -57,8 +57,8 @@ def quantize_graphs(source: Pack, target: Pack, exercise: Callable[[Runtime], ob
     recorder = RecordingRuntime(source)
     exercise(recorder)
     for name in names:
-        model = onnx.load(source.folder / f"{name}.cpu.onnx")
-        write_graphs(target.folder / name, quantize(model, recorder.feeds[name]))
+        cpu, cuda = (onnx.load(source.folder / f"{name}.{device}.onnx") for device in ("cpu", "cuda"))
+        write_graphs(target.folder / name, _forms(cpu, cuda, _quantized(cpu, recorder.feeds[name])))
 
 
 def write_probe(pack: Pack) -> None:
@@ -77,10 +77,10 @@ def write_probe(pack: Pack) -> None:
         "mean.int8": np.full((width, width), 127, dtype=np.int8),
         "mean.scale": np.full(width, 1 / 127 / width, dtype=np.float32),
     }
-    write_graphs(pack.folder / PROBE, _forms(model, arrays))
+    write_graphs(pack.folder / PROBE, _forms(model, model, arrays))
 
 
-def quantize(model: onnx.ModelProto, feeds: Iterable[Feed]) -> dict[str, onnx.ModelProto]:
+def _quantized(model: onnx.ModelProto, feeds: Iterable[Feed]) -> dict[str, NDArray[Any]]:
     floats = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
     products = [node for node in model.graph.node if node.op_type == "MatMul" and node.input[1] in floats]
     arrays = floats | _CONSTANTS
@@ -95,11 +95,13 @@ def quantize(model: onnx.ModelProto, feeds: Iterable[Feed]) -> dict[str, onnx.Mo
             scale = np.maximum(np.abs(evened).max(axis=0), 1e-12) / 127
             arrays[f"{weight}.int8"] = np.round(evened / scale).astype(np.int8)
             arrays[f"{weight}.scale"] = scale.astype(np.float32)
-    return _forms(model, arrays)
+    return arrays
 
 
-def _forms(model: onnx.ModelProto, arrays: Mapping[str, NDArray[Any]]) -> dict[str, onnx.ModelProto]:
-    return {"cpu": _rewrite(model, arrays, _integer_product), "cuda": _rewrite(model, arrays, _float_product)}
+def _forms(
+    cpu: onnx.ModelProto, cuda: onnx.ModelProto, arrays: Mapping[str, NDArray[Any]]
+) -> dict[str, onnx.ModelProto]:
+    return {"cpu": _rewrite(cpu, arrays, _integer_product), "cuda": _rewrite(cuda, arrays, _float_product)}
 
 
 def _peaks(model: onnx.ModelProto, names: list[str], feeds: Iterable[Feed]) -> dict[str, NDArray[Any]]:

@@ -66,7 +66,7 @@ def dev_qwk(run: Run, blend: Blend, pack: Pack) -> float:
 
 
 def _features(runtime: Runtime) -> Callable[[Annotated], Features]:
-    reader = Reader(runtime.pack)
+    reader = Reader(runtime)
     scorer = Scorer(runtime, reader)
 
     def work(essay: Annotated) -> Features:

@@ -86,9 +86,9 @@ def dev_f1(run: Run, pack: Pack) -> float:
 
 
 def _logits(runtime: Runtime) -> Callable[[str], Floats]:
-    reader = Reader(runtime.pack)
+    reader = Reader(runtime)
     tagger = WordTagger(runtime, reader)
-    return lambda text: tagger(reader.read(Layout.of(text)))[0]
+    return lambda text: tagger([reader.read(Layout.of(text))])[0][0]
 
 
 def _load_logits(pack: Pack) -> Callable[[str], Floats]:

@@ -5,6 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from aes_offline.annotate.corrector import MOST_PIECES
+from export.networks.fused import Fused
 
 MASKED = -1e9
 _LONGEST = 2 * MOST_PIECES
@@ -18,12 +19,18 @@ def _packing(real: Tensor) -> tuple[Tensor, Tensor]:
 
 def _padded(states: Tensor, spread: Tensor, attention: nn.Module) -> Tensor:
     """[pieces, width] to [sentences, heads, places, size]."""
-    shape = (spread.shape[0], -1, attention.n_heads, attention.key_value_proj_dim)
-    return functional.embedding(spread, states).reshape(shape).transpose(1, 2)
+    rows = spread[:, None] * attention.n_heads + torch.arange(attention.n_heads)[:, None]
+    return functional.embedding(rows, states.reshape(-1, attention.key_value_proj_dim))
 
 
 def _packed(states: Tensor, packed: Tensor, attention: nn.Module) -> Tensor:
     return functional.embedding(packed, states.transpose(1, 2).reshape(-1, attention.inner_dim))
+
+
+def _attend(attention: nn.Module, q: Tensor, k: Tensor, v: Tensor, bias: Tensor, packed: Tensor) -> Tensor:
+    settings = {"num_heads_i": attention.n_heads, "scale_f": 1.0}
+    attended = Fused.apply("MultiHeadAttention", settings, q, k, v, None, None, bias)
+    return functional.embedding(packed, attended.reshape(-1, attention.inner_dim))
 
 
 class SourceEncoder(nn.Module):
@@ -39,30 +46,32 @@ class SourceEncoder(nn.Module):
         bias = t5.encoder.block[0].layer[0].SelfAttention.compute_bias(_LONGEST, _LONGEST)[0]
         self.by_distance = nn.Parameter(torch.cat([bias[:, 1:, 0].flip(1), bias[:, 0]], dim=1).T.clone())
 
-    def forward(self, embedded: Tensor, real: Tensor) -> tuple[Tensor, ...]:
-        spread, packed = _packing(real)
-        mask = (1 - real.float())[:, None, None] * MASKED
-        places = torch.arange(real.shape[1])
+    def forward(self, embedded: Tensor, real: Tensor, shelves: Tensor, shelved: Tensor) -> tuple[Tensor, ...]:
+        """Short sentences share a row of attention: `shelves` has each place's sentence, and `shelved`
+        each piece's place.
+        """
+        spread, _ = _packing(real)
+        pieces = torch.arange(shelved.shape[0])
+        filling = torch.zeros_like(shelves).reshape(-1).scatter(0, shelved, pieces).reshape(shelves.shape)
+        apart = (shelves[:, None, :, None] != shelves[:, None, None]).float() * MASKED
+        places = torch.arange(shelves.shape[1])
         bias = functional.embedding(places - places[:, None] + _LONGEST - 1, self.by_distance)
-        bias = bias.permute(2, 0, 1) + mask
+        bias = bias.permute(2, 0, 1) + apart
         hidden = embedded
         for block in self.encoder.block:
             own, normed = block.layer[0].SelfAttention, block.layer[0].layer_norm(hidden)
-            q, k, v = (_padded(linear(normed), spread, own) for linear in (own.q, own.k, own.v))
-            attended = _packed((q @ k.transpose(2, 3) + bias).softmax(-1) @ v, packed, own)
-            hidden = block.layer[1](hidden + own.o(attended))
+            q, k, v = (functional.embedding(filling, linear(normed)) for linear in (own.q, own.k, own.v))
+            hidden = block.layer[1](hidden + own.o(_attend(own, q, k, v, bias, shelved)))
         hidden = self.encoder.final_layer_norm(hidden)
-        memory = [
-            (_padded(a.k(hidden), spread, a).transpose(2, 3), _padded(a.v(hidden), spread, a))
-            for a in self.across
-        ]
-        return hidden, *(part for pair in memory for part in pair), mask
+        memory = [_padded(linear(hidden), spread, a) for a in self.across for linear in (a.k, a.v)]
+        return hidden, *memory, (1 - real.float())[:, None, None] * MASKED
 
 
 class DecoderPass(nn.Module):
     """Several new pieces of each sentence in, end to end, after the `done` pieces that the cache holds.
 
     Out: the likeliest next piece and its chance at each `asked` place, and the new keys and values.
+    Besides its usual outputs, a place may choose the `rare` pieces that are not `barred` to it.
     """
 
     def __init__(self, t5: nn.Module, outputs: list[int], scale: float) -> None:
@@ -81,6 +90,7 @@ class DecoderPass(nn.Module):
         done: Tensor,
         asked: Tensor,
         rare: Tensor,
+        barred: Tensor,
         mask: Tensor,
         memory: list[Tensor],
         past: list[Tensor],
@@ -94,6 +104,7 @@ class DecoderPass(nn.Module):
             functional.embedding(distances, self.by_distance).permute(0, 3, 1, 2)
             for distances in (to_past, to_new)
         )
+        source_bias = mask.expand(-1, -1, real.shape[1], -1)
         hidden, present = embedded, []
         for index, block in enumerate(self.decoder.block):
             own, normed = block.layer[0].SelfAttention, block.layer[0].layer_norm(hidden)
@@ -107,10 +118,12 @@ class DecoderPass(nn.Module):
             )
             hidden = hidden + own.o(_packed(attended, packed, own))
             across = block.layer[1].EncDecAttention
-            q = _padded(across.q(block.layer[1].layer_norm(hidden)), spread, across)
-            attended = (q @ memory[2 * index] + mask).softmax(-1) @ memory[2 * index + 1]
-            hidden = block.layer[2](hidden + across.o(_packed(attended, packed, across)))
+            q = functional.embedding(spread, across.q(block.layer[1].layer_norm(hidden)))
+            attended = _attend(across, q, memory[2 * index], memory[2 * index + 1], source_bias, packed)
+            hidden = block.layer[2](hidden + across.o(attended))
         hidden = self.decoder.final_layer_norm(functional.embedding(asked, hidden)) * self.scale
-        chances = torch.cat([self.outputs(hidden), hidden @ rare.T], dim=1).softmax(-1)
+        chances = torch.cat([self.outputs(hidden), hidden @ rare.T + barred.float() * MASKED], dim=1).softmax(
+            -1
+        )
         chance, best = chances.topk(1)
         return best[:, 0], chance[:, 0], *present

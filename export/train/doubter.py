@@ -7,7 +7,7 @@ import torch
 from rapidfuzz.distance import Levenshtein
 from torch import Tensor, nn
 
-from aes_offline.annotate.corrector import BATCH, MOST_PIECES, Corrector
+from aes_offline.annotate.corrector import MOST_PIECES, Corrector
 from aes_offline.annotate.spelling import Lexicon
 from aes_offline.layout import plain
 from aes_offline.runtime.session import Runtime
@@ -34,7 +34,8 @@ def fit_doubter(runtime: Runtime, pairs: Sequence[Pair], seed: int) -> Doubter:
         for pair in pairs[:: -(-len(pairs) // MOST_PAIRS)]
     ]
     examples = sorted((pair for pair in examples if len(pair[0]) <= MOST_PIECES), key=lambda p: len(p[0]))
-    batches = ([source for source, _ in examples[i : i + BATCH]] for i in range(0, len(examples), BATCH))
+    size = corrector.batch
+    batches = ([source for source, _ in examples[i : i + size]] for i in range(0, len(examples), size))
     states = torch.cat([torch.from_numpy(corrector.encode(batch)[0]).half() for batch in batches])
     edited = torch.from_numpy(np.concatenate([_edited(*pair) for pair in examples]))
     torch.manual_seed(seed)

@@ -116,7 +116,7 @@ def test_the_trained_and_the_exported_encoder_compute_stock_modernbert(run, leng
     with torch.no_grad():
         stock = model.encoder.bert(ids[None]).last_hidden_state[0].numpy()
         packed = model.encoder(model.encoder.table(torch.cat([ids[:2], ids, ids])), [2, length, length])
-        feed = {"embedded": model.encoder.table(ids).numpy()}
+        feed = {"embedded": model.encoder.table(ids).numpy(), "real": np.ones((1, length), dtype=bool)}
     exported, quantized = (Runtime(pack).open("tagger/encoder")(feed)[0] for pack in run.packs)
     assert packed[2 : 2 + length].numpy() == pytest.approx(stock, abs=1e-3)
     assert exported == pytest.approx(stock, abs=1e-3)

@@ -25,7 +25,9 @@ TEXTS = ["He have a dog.", "She like cats.", "They is late."]
 def asked(remembering, monkeypatch):
     """The texts that the real engine is given."""
     seen, real = [], remembering._stages
-    monkeypatch.setattr(remembering, "_stages", lambda essay: seen.append(essay.text) or real(essay))
+    monkeypatch.setattr(
+        remembering, "_stages", lambda essays: seen.extend(e.text for e in essays) or real(essays)
+    )
     return seen
 
 
