@@ -68,19 +68,22 @@ def main(data: Path, scratch: Path) -> None:
         **{f"{n:,} outputs": (with_outputs(n, scratch / str(n)), nullcontext) for n in (8000, 4000)},
     }
     seconds = dict.fromkeys(ways, 0.0)
-    # The ways take turns, so that a busy moment slows them all.
-    for row in random.Random(0).sample(rows(data, "persuade", "test"), ESSAYS):
+    rng = random.Random(0)
+    # The ways take turns in a shuffled order, so that a busy moment or a cold cache slows them all.
+    for row in rng.sample(rows(data, "persuade", "test"), ESSAYS):
         texts = [sentence.text for sentence in sentences(Layout.of(row["text"]), own.knows)]
-        for name, (stage, change) in ways.items():
+        for name, (stage, change) in rng.sample(list(ways.items()), len(ways)):
             with change():
                 start = time.thread_time()
                 stage._corrector(texts)
                 seconds[name] += time.thread_time() - start
+    for name, spent in seconds.items():
+        print(f"{name}: {1000 * spent / ESSAYS:.0f} ms an essay", flush=True)
     judge, pairs = Judge("en_core_web_sm"), read_pairs(data / "corrections", 0)["dev"]
     for name, (stage, change) in ways.items():
         with change():
             f05 = accuracy(stage, pairs, judge).f05
-        print(f"{name}: {1000 * seconds[name] / ESSAYS:.0f} ms an essay, F0.5 {f05:.1f}", flush=True)
+        print(f"{name}: F0.5 {f05:.1f}", flush=True)
 
 
 if __name__ == "__main__":

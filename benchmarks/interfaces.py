@@ -16,10 +16,10 @@ from aes_offline.intake.paths import read_paths
 STAGES = {
     "screens": ("screen.py", "screen"),
     "parser": ("conventions.py", "parse"),
-    "corrector": ("corrector.py", "__call__"),
+    "corrector": ("corrector.py", "many"),
     "corrector, spelling and ERRANT": ("conventions.py", "__call__"),
-    "tagger": ("arguments.py", "__call__"),
-    "scorer": ("scorer.py", "__call__"),
+    "tagger": ("arguments.py", "many"),
+    "scorer": ("scorer.py", "many"),
     "all": ("pipeline.py", "__call__"),
 }
 

@@ -6,11 +6,14 @@ It needs the `benchmark` extra. WORK is the training run's folder, for the float
 interpreter with the product alone, since spaCy loads torch wherever it finds it.
 """
 
+import logging
+import multiprocessing
 import random
 import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from pathlib import Path
 
 import torch
@@ -41,6 +44,26 @@ def each(work: Work, texts: list[str]) -> float:
     for text in texts:
         work(text)
     return (time.perf_counter() - start) / len(texts)
+
+
+def side_by_side(work: Work, texts: list[str], cores: int) -> float:
+    """Seconds an essay, already loaded, with a process on each core."""
+
+    def alone() -> None:
+        torch.set_num_threads(1)
+        for text in texts:
+            work(text)
+
+    work("This warms it up.")
+    processes = [multiprocessing.get_context("fork").Process(target=alone) for _ in range(cores)]
+    start = time.perf_counter()
+    for process in processes:
+        process.start()
+    for process in processes:
+        process.join()
+        if process.exitcode:
+            raise SystemExit("A rival's process failed.")
+    return (time.perf_counter() - start) / len(texts) / cores
 
 
 class Ours:
@@ -124,7 +147,7 @@ def main(data: Path, work: Path, python: str, count: int, scratch: Path) -> None
         f"{theirs / own:.2f} times"
     )
     # With a thread for each core, or a process for each, whichever is faster.
-    optimum = min(each(rivals.optimum(cores), twenty), each(rivals.optimum(1), twenty) / cores)
+    optimum = min(each(rivals.optimum(cores), twenty), side_by_side(rivals.optimum(1), twenty, cores))
     print(
         f"stock Optimum: {1000 * optimum:.0f} ms an essay; ours {1000 * batch:.0f} ms; "
         f"{optimum / batch:.2f} times",
@@ -140,5 +163,8 @@ def main(data: Path, work: Path, python: str, count: int, scratch: Path) -> None
 
 
 if __name__ == "__main__":
+    # Optimum's export has much to say.
+    warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
     with tempfile.TemporaryDirectory() as temporary:
         main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3], int((*sys.argv, "1000")[4]), Path(temporary))

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 
 MOST_REASONS = 4
 # As a share of the scale's range. A smaller effect is no reason worth giving.
@@ -60,7 +61,7 @@ def reasons(
     """Largest first. `span` is the scale's range, and `usual` holds the inputs that the model used."""
     totals: dict[Theme, float] = defaultdict(float)
     for name, effect in effects.items():
-        totals[next(theme for theme in _THEMES if re.match(theme.inputs, name))] += effect
+        totals[_theme_of(name)] += effect
     ranked = sorted(totals.items(), key=lambda pair: -abs(pair[1]))[:MOST_REASONS]
     found = []
     for theme, effect in (pair for pair in ranked if abs(pair[1]) >= LEAST_EFFECT * span):
@@ -72,6 +73,11 @@ def reasons(
         )
         found.append(f"{theme.name} {'raised' if effect > 0 else 'lowered'} it by {amount}{next(facts, '')}.")
     return tuple(found) or ("It is close to a typical essay in all that the model weighs.",)
+
+
+@cache
+def _theme_of(name: str) -> Theme:
+    return next(theme for theme in _THEMES if re.match(theme.inputs, name))
 
 
 def _round(value: float) -> str:
