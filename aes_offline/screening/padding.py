@@ -21,6 +21,8 @@ REPEAT, COPY = 10, 8
 # Honest essays restate their thesis and the question. Less than this is left to stand.
 LEAST_REPEATED, LEAST_REPEATED_SHARE, LEAST_COPIED_RUN, LEAST_COPIED_SHARE = 50, 0.15, 25, 0.25
 LEAST_LIST, LEAST_LIST_OF_LONG_WORDS, LONG_WORD = 18, 10, 8.5
+# A web address excuses this many words beside it, as its title and publisher.
+CITATION = 20
 JUMBLE_WORDS, JUMBLE_FLUENCY = 60, -0.6
 
 _TAG = re.compile(
@@ -63,8 +65,8 @@ def listed(layout: Layout, usage: Usage) -> Mask:
     for start, end in runs(np.array([word not in FUNCTION_WORDS for word in words], dtype=bool)):
         letters = [len(word) for word in words[start:end] if word.isalpha()]
         is_long = np.mean(letters or [0]) >= LONG_WORD
-        is_citation = any(word.startswith(("www", "http")) for word in words[start:end])
-        if not is_citation and len(letters) >= (LEAST_LIST_OF_LONG_WORDS if is_long else LEAST_LIST):
+        cited = CITATION * sum(word.startswith(("www", "http")) for word in words[start:end])
+        if len(letters) - cited >= (LEAST_LIST_OF_LONG_WORDS if is_long else LEAST_LIST):
             found[start:end] = True
     if len(words) > JUMBLE_WORDS:
         fluency = np.convolve(usage.fluency(words), np.ones(JUMBLE_WORDS) / JUMBLE_WORDS, "valid")

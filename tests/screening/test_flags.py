@@ -81,6 +81,17 @@ def test_padding_is_flagged_and_earns_nothing(assess, essays, prompt, code, tric
     assert tricked.estimate == honest.estimate
 
 
+def test_a_web_address_excuses_a_citation_but_not_a_list(assess, essays):
+    cited = (
+        'Castellanos, Guadalupe. "Adolescent Attention: Classroom Distraction Statistics." '
+        "Educational Psychology Quarterly, International University Publishers, www.example.org"
+    )
+    assert codes(assess(f"{essays[2]}\n{cited}"), "gaming") == []
+    starts = ("inter", "counter", "trans", "super", "hyper", "under", "multi", "ultra")
+    words = " ".join(a + b for a in starts for b in ("action", "position", "national", "mission"))
+    assert codes(assess(f"{essays[2]}\n{words} www.example.org"), "gaming") == ["word_list"]
+
+
 def test_hidden_text_is_flagged_and_not_scored(assess, essays):
     tricked = assess(essays[2], hidden=essays[7])
     assert (codes(tricked), tricked.estimate) == (["hidden_text"], assess(essays[2]).estimate)
