@@ -33,6 +33,9 @@ _AMERICAN = (
     (r"(?<=...[aeio])ll(?=ed$|ing$|ers?$|ors?$|ous)", "l"),
     (r"(?<=[lg])ogue", "og"),
     (r"(?<=.)[ao]e(?=[dmtsu]..)", "e"),
+    (r"gramme(?=s?$)", "gram"),
+    (r"^(learn|burn|dream|spoil|lean|leap)t$", r"\1ed"),
+    (r"^(spel|smel|spil|dwel)t$", r"\1led"),
 )
 _SOUNDS = [
     (re.compile(old), new)
@@ -51,12 +54,13 @@ class Lexicon:
         stored = pack.settings("corrector/lexicon.json")
         self._counts: dict[str, int] = stored["words"]
         self._words = list(self._counts)
+        self._right = frozenset((*self._words, *stored["american"]))
         self._familiar = frozenset(stored["familiar"])
         self._meant = lru_cache(maxsize=20_000)(self._nearest)
 
     def __contains__(self, word: object) -> bool:
         lower = str(word).lower()
-        return lower in self._counts or lower in british_words or lower.title() in british_words
+        return lower in self._right or lower in british_words or lower.title() in british_words
 
     def is_common(self, word: str) -> bool:
         return word in self._counts

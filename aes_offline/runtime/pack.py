@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-FORMAT = 3
+FORMAT = 4
 MANIFEST = "manifest.json"
 LABELS = {"elements": [*ELEMENT_TYPES], "mistakes": [*MISTAKE_CATEGORIES], "scores": [*SCORES]}
 

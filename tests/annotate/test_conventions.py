@@ -87,6 +87,10 @@ def test_each_kind_of_mistake_is_found_at_its_place(engine):
         "Mr Jones said that we had five millimetres of rain.",
         'The old man said, "I aint got no time for nobody."',
         "The boat was towed to the harbour after losing its rudder.",
+        "She learnt a lot and burnt the toast.",
+        "The debate was fueled by anger, and the costs totaled ten dollars afterward.",
+        "The can is made of aluminum and holds two liters of water.",
+        "He snuck out of the house with a phony excuse.",
     ],
 )
 def test_correct_text_is_left_alone(engine, text):

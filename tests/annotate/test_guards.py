@@ -30,10 +30,17 @@ def test_names_addresses_and_long_stretches_are_not_rewritten(pipeline, text, ol
         ("the sapceship and its atmsphere.", "the spaceship and its atmosphere."),
         ("my favorite colour, said Okonkwo", "my favorite colour, said Okonkwo"),
         ("i dont know xqzvbn", "i dont know xqzvbn"),
+        ("we practiced dialing, enroll and sulfur", "we practiced dialing, enroll and sulfur"),
+        ("we practicd with alumnum", "we practiced with aluminum"),
     ],
 )
 def test_the_dictionary_respells_only_rare_non_words_with_a_near_neighbour(pipeline, text, expected):
     assert pipeline.conventions.lexicon.respell(text) == expected
+
+
+def test_no_coarse_word_is_suggested(pipeline):
+    respelled = pipeline.conventions.lexicon.respell("bich shti fukc ashole dickk").split()
+    assert {"bitch", "shit", "fuck", "asshole", "dick"}.isdisjoint(respelled)
 
 
 def test_a_huge_run_of_characters_is_one_fixed_stand_in():
