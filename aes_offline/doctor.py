@@ -49,7 +49,7 @@ def checks(models: Path | None, device: str) -> Iterator[Check]:
             yield Check(name, False, f"{type(error).__name__}: {error}. {_REINSTALL}")
 
 
-def known_results(engine: "Engine") -> list[dict[str, Any]]:
+def known_results(engine: Engine) -> list[dict[str, Any]]:
     """Of the essays in `known_essays.json`, which a language model wrote. A pack's manifest holds its own."""
     texts = json.loads(resources.files(__package__).joinpath("known_essays.json").read_text(encoding="utf-8"))
     return [{"estimate": each.estimate, "mistakes": len(each.mistakes)} for each in engine.assess_many(texts)]

@@ -80,7 +80,7 @@ class Engine:
 
     def assess_many(
         self, essays: Iterable[str | Essay], jobs: int = 1, *, apart: bool = False
-    ) -> Generator[Assessment, None, None]:
+    ) -> Generator[Assessment]:
         """Results in input order, the same for any `jobs`. A plain string's id is its place, from 1.
 
         More than one job starts processes, so a script needs `if __name__ == "__main__":`. With `apart`
@@ -90,9 +90,7 @@ class Engine:
             raise TypeError("assess_many takes many essays; for one, call assess.")
         return self._judged(self._stream(essays, jobs, self._load, apart=apart))
 
-    def analyse_many(
-        self, essays: Iterable[str | Essay], jobs: int, method: Method
-    ) -> Generator[Analysis, None, None]:
+    def analyse_many(self, essays: Iterable[str | Essay], jobs: int, method: Method) -> Generator[Analysis]:
         """What a model is fitted on. No essay is too short for this."""
         return self._stream(essays, jobs, partial(self._load, fewest_words=1, neural=method == "hybrid"))
 
@@ -106,17 +104,17 @@ class Engine:
         return max(1, min(most, essays // max(_ESSAYS_PER_WORKER, self._runtime.batching.essays)))
 
     @cached_property
-    def _load(self) -> Callable[..., "Pipeline"]:
+    def _load(self) -> Callable[..., Pipeline]:
         fewest = self._judge.expected.fewest_words
         return partial(_load, self._runtime, self.model, self._phrases, fewest_words=fewest)
 
     @cached_property
-    def _stages(self) -> "Pipeline":
+    def _stages(self) -> Pipeline:
         return self._load()
 
     def _stream(
-        self, essays: Iterable[str | Essay], jobs: int, load: Callable[[], "Pipeline"], *, apart: bool = False
-    ) -> Generator[Analysis, None, None]:
+        self, essays: Iterable[str | Essay], jobs: int, load: Callable[[], Pipeline], *, apart: bool = False
+    ) -> Generator[Analysis]:
         records = (self._as_essay(essay, place) for place, essay in enumerate(essays, 1))
         groups = iter(lambda: list(islice(records, self._runtime.batching.essays)), [])
         if jobs > 1 or apart:
@@ -125,7 +123,7 @@ class Engine:
         else:
             yield from chain.from_iterable(map(self._stages if load is self._load else load(), groups))
 
-    def _judged(self, analyses: Generator[Analysis, None, None]) -> Generator[Assessment, None, None]:
+    def _judged(self, analyses: Generator[Analysis]) -> Generator[Assessment]:
         with closing(analyses):
             yield from (judge(analysis, self._judge) for analysis in analyses)
 
@@ -149,7 +147,7 @@ def _phrases(path: Path | None) -> str:
     return listing
 
 
-def _load(runtime: Runtime, model: str, phrases: str, fewest_words: int, neural: bool = True) -> "Pipeline":
+def _load(runtime: Runtime, model: str, phrases: str, fewest_words: int, neural: bool = True) -> Pipeline:
     import_urllib3_without_its_probe()
     # A process that only hands out work is spared spaCy's import.
     from aes_offline.pipeline import Pipeline

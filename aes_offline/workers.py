@@ -9,14 +9,11 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from typing import Any, TypeVar
+from typing import Any
 
 import psutil
 
 from aes_offline.errors import AesError
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _WORKER_BYTES = 700 * 2**20
 _QUEUED_PER_WORKER = 8
@@ -32,9 +29,9 @@ def affordable_jobs() -> int:
     return max(1, min(cores, psutil.virtual_memory().available // _WORKER_BYTES))
 
 
-def in_workers(
+def in_workers[Item, Result](
     load: Callable[[], Callable[[Item], Result]], items: Iterable[Item], jobs: int, *, gently: bool = False
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """Each worker calls `load` once, for the function that it then applies to items."""
     # On Linux this gives the workers huge pages, which speeds the large products by a twentieth.
     os.environ.setdefault("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1")
@@ -70,7 +67,7 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _apply(load: Callable[[], Callable[[Item], Result]], item: Item) -> Result:
+def _apply[Item, Result](load: Callable[[], Callable[[Item], Result]], item: Item) -> Result:
     global _work
     if not _work:
         # What loading makes lives as long as the worker, so the collector need never walk it.

@@ -22,7 +22,7 @@ def check_destination(folder: Path) -> None:
     if folder.exists() and any(folder.iterdir()):
         try:
             is_pack = {"format", "labels", "files", "recipe"} <= set(Pack(folder).settings(MANIFEST))
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             is_pack = False
         if not is_pack:
             raise UsageError(f"{folder} holds files and is not a pack. Name an empty folder.")

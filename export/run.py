@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from tqdm import tqdm
 
@@ -14,8 +14,6 @@ from aes_offline.workers import in_workers
 from export import corpora
 from export.corpora import Labelled, Pair
 from export.recipe import Recipe
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ class Run:
     def packs(self) -> tuple[Pack, Pack]:
         return self.float_pack, self.pack
 
-    def map(
+    def map[Result](
         self, load: Callable[[], Callable[[Any], Result]], items: Sequence[Any], title: str
     ) -> Iterator[Result]:
         """The function that `load` returns, over `items`, with progress and on all jobs."""

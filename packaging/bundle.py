@@ -1,6 +1,6 @@
 """Builds the archive that installs aes-offline on a machine with no network. Needs `pip install uv`.
 
-python packaging/bundle.py windows --python 3.12
+python packaging/bundle.py windows
 """
 
 import argparse
@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+PYTHON = (ROOT / ".python-version").read_text(encoding="utf-8").strip()
 INSTALLER = Path(__file__).with_name("installer")
 SUMS = "SHA256SUMS"
 
@@ -173,7 +174,7 @@ def seal(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("platform", choices=TARGETS, help="x86-64 for Linux and Windows, arm64 for macOS")
-    parser.add_argument("--python", default="3.12", metavar="3.N", help="the target's Python (default 3.12)")
+    parser.add_argument("--python", default=PYTHON, metavar="3.N", help="the target's (default %(default)s)")
     parser.add_argument("--cuda", action="store_true", help="add NVIDIA's libraries")
     parser.add_argument("--portable-python", type=Path, metavar="PATH", help="a folder or archive to include")
     parser.add_argument("--to", type=Path, default=Path("dist"), metavar="DIR")

@@ -8,12 +8,14 @@ Only the first run, or the first after pyproject.toml changes, needs a package i
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+PYTHON = (ROOT / ".python-version").read_text(encoding="utf-8").strip()
 LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
 
 
@@ -21,10 +23,10 @@ def environment(name: str, extras: str) -> Path:
     """The folder of programs in an up-to-date environment."""
     folder = ROOT / name
     programs, stamp = folder / ("Scripts" if os.name == "nt" else "bin"), folder / "installed.toml"
-    wanted = (ROOT / "pyproject.toml").read_bytes()
+    wanted = f"# Python {PYTHON}\n".encode() + (ROOT / "pyproject.toml").read_bytes()
     if not stamp.exists() or stamp.read_bytes() != wanted:
         print(f"Setting up {folder}. This takes a few minutes, once.", file=sys.stderr)
-        venv.create(folder, with_pip=True)
+        venv.create(folder, clear=True, with_pip=True)
         install = [str(programs / "python"), "-m", "pip", "install", "--quiet", "--editable", f".{extras}"]
         if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):
             sys.exit("pip could not install the packages; its message is above.")
@@ -42,6 +44,8 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036 - any Python may be the one that runs this
-        sys.exit("aes-offline needs Python 3.11 or later.")
+    if not sys.version.startswith(f"{PYTHON}."):
+        if other := shutil.which(f"python{PYTHON}"):
+            sys.exit(subprocess.call([other, __file__, *sys.argv[1:]]))
+        sys.exit(f"aes-offline needs Python {PYTHON}. Install it, and run this with it.")
     sys.exit(main(sys.argv[1:]))

@@ -36,7 +36,7 @@ class Conventions:
 
     def parse(self, layout: Layout) -> list[Parsed]:
         found = sentences(layout, self._corrector.knows)
-        return list(map(Parsed, found, self._nlp.pipe(sentence.text for sentence in found)))
+        return list(map(Parsed, found, self._nlp.pipe(sentence.text for sentence in found), strict=True))
 
     def __call__(self, essays: Sequence[Sequence[Parsed]]) -> list[tuple[tuple[Mistake, ...], Floats]]:
         """For each essay: its mistakes, and what the corrector's encoder made of the whole."""
@@ -48,7 +48,7 @@ class Conventions:
 
     def propose(self, essays: Sequence[Sequence[Parsed]]) -> list[tuple[list[Proposal], Floats]]:
         respelled = [[self.lexicon.respell(source.sentence.text) for source in parsed] for parsed in essays]
-        return list(map(self._weigh, essays, respelled, self._corrector.many(respelled)))
+        return list(map(self._weigh, essays, respelled, self._corrector.many(respelled), strict=True))
 
     def _weigh(
         self, parsed: Sequence[Parsed], respelled: list[str], corrections: Corrections

@@ -26,7 +26,7 @@ def candidates(layout: Layout, logits: Floats) -> Candidates:
     total = len(logits)
     logs = logits[:, :-1] - np.logaddexp.reduce(logits[:, :-1], axis=1, keepdims=True)
     kinds = np.exp(logs)
-    edge = np.append(logits[:, -1], 0).clip(-8, 5)
+    edge = np.concatenate([logits[:, -1], [0]], dtype=float).clip(-8, 5)
     edge[[0, -1]] = 5
     chance = 1 / (1 + np.exp(-edge))
     opens = np.append(layout.opens_paragraph, True)

@@ -110,7 +110,7 @@ def evaluate(
     raise typer.Exit(1 if tally["failed"] else 0)
 
 
-def _beside_earlier_work(source: Path, job: "Job", out: Path | None) -> tuple[Path, "Job"]:
+def _beside_earlier_work(source: Path, job: Job, out: Path | None) -> tuple[Path, Job]:
     """The essays' own workspace, with its prompt, if that holds this model's scores.
 
     Another model gets its own.
@@ -125,9 +125,7 @@ def _beside_earlier_work(source: Path, job: "Job", out: Path | None) -> tuple[Pa
     return out or default_folder([source, source / "evaluated"]), job
 
 
-def _from_workspace(
-    path: Path, job: "Job", device: str, jobs: int | None, *, blind_only: bool
-) -> "Evaluation":
+def _from_workspace(path: Path, job: Job, device: str, jobs: int | None, *, blind_only: bool) -> Evaluation:
     """Its stored scores; or, for another model, new ones that leave the workspace as it is."""
     from aes_offline.metrics.evaluation import evaluate
     from aes_offline.workspace.human_scores import to_compare_with

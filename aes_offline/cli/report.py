@@ -96,7 +96,7 @@ def report(
     raise typer.Exit(1 if tally["failed"] else 0)
 
 
-def _score(file: Path, job: "Job", device: str, jobs: int | None, tally: Counter[str]) -> None:
+def _score(file: Path, job: Job, device: str, jobs: int | None, tally: Counter[str]) -> None:
     """Whatever is new or changed since the essays were last scored."""
     from aes_offline.workspace.batch import Batch
     from aes_offline.workspace.store import open_store

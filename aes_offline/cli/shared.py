@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -42,7 +42,6 @@ EssayFolder = Annotated[
 Workspace = Annotated[Path, typer.Argument(metavar="PATH", help="A workspace, or the essays that made it.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
-Item = TypeVar("Item")
 
 _NAMED = 5
 
@@ -63,7 +62,7 @@ def confirmed(question: str, *, yes: bool) -> bool:
     return yes or (sys.stdin.isatty() and typer.confirm(question, err=True))
 
 
-def read_essays(job: "Job", keep: tuple[str, ...] = ()) -> list[Essay]:
+def read_essays(job: Job, keep: tuple[str, ...] = ()) -> list[Essay]:
     intake = job.read(keep)
     if skipped := intake.skipped:
         more = f" and {len(skipped) - _NAMED} more" if len(skipped) > _NAMED else ""
@@ -71,14 +70,14 @@ def read_essays(job: "Job", keep: tuple[str, ...] = ()) -> list[Essay]:
     return intake.essays
 
 
-def start_engine(job: "Job", device: str) -> "Engine":
+def start_engine(job: Job, device: str) -> Engine:
     engine = job.engine(device)
     if engine.fitted and engine.fitted.warning:
         say(f"Warning: {engine.fitted.warning}")
     return engine
 
 
-def with_progress(items: Iterable[Item], total: int, *, shown: bool = True) -> Iterator[Item]:
+def with_progress[Item](items: Iterable[Item], total: int, *, shown: bool = True) -> Iterator[Item]:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
@@ -95,7 +94,7 @@ def tallied(results: Iterable[Assessment], tally: Counter[str]) -> Iterator[Asse
         yield result
 
 
-def say_tally(engine: "Engine", workspace: Path, tally: Counter[str]) -> None:
+def say_tally(engine: Engine, workspace: Path, tally: Counter[str]) -> None:
     statuses = ("scored", "withheld", "failed")
     counts = ", ".join(f"{tally[status]} {status}" for status in statuses)
     say(f"{sum(tally[status] for status in statuses)} in: {counts}. Model {engine.model} on {engine.device}.")

@@ -180,7 +180,7 @@ def _json_lines(data: bytes, columns: Columns) -> tuple[list[str], list[Row]]:
             nested = present([k for k, v in fields if isinstance(v, list | dict | bool)], columns.text_names)
             cells = [(k, v if isinstance(v, str) else "" if v is None else json.dumps(v)) for k, v in fields]
             rows.append(Row(line, cells, f"On line {line}, {nested[0]!r} is not text." if nested else None))
-        except (ValueError, AttributeError, RecursionError):
+        except ValueError, AttributeError, RecursionError:
             rows.append(Row(line, [], f"Line {line} is not one JSON object."))
     if not any(row.cells for row in rows):
         raise InputError("No line is a JSON object. JSON Lines has one object, whole, on each line.")

@@ -59,7 +59,7 @@ class Pack:
     def settings(self, name: str) -> Any:
         return json.loads((self.folder / name).read_text(encoding="utf-8"))
 
-    def array(self, name: str) -> "NDArray[Any]":
+    def array(self, name: str) -> NDArray[Any]:
         """Mapped, not read, so that workers share one copy."""
         import numpy as np
 
@@ -78,5 +78,5 @@ class Embeddings:
     def __init__(self, pack: Pack, name: str) -> None:
         self.rows, self.scales = pack.array(f"{name}.npy"), pack.array(f"{name}.scales.npy")
 
-    def __call__(self, ids: "NDArray[np.int64]") -> "NDArray[np.float32]":
+    def __call__(self, ids: NDArray[np.int64]) -> NDArray[np.float32]:
         return self.rows[ids] * self.scales[ids, None]

@@ -54,7 +54,7 @@ class PasteScreen(Screen[None]):
         except AesError as error:
             self.app.call_from_thread(self._headline.update, plain(error, "$text-error"))
 
-    def _show(self, record: Assessment, engine: "Engine") -> None:
+    def _show(self, record: Assessment, engine: Engine) -> None:
         if not self.is_attached:
             return
         score = [verdict.machine_line(record, engine.scale), *record.reasons[:2]]

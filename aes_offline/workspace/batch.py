@@ -43,7 +43,7 @@ class Batch:
         stored = dict(store.sql("SELECT key, fingerprint FROM essays"))
         self.todo = {i for i, row in enumerate(self._rows) if stored.get(row.key) != self._marks[i]}
 
-    def results(self, jobs: int | None = None) -> Generator[Assessment, None, None]:
+    def results(self, jobs: int | None = None) -> Generator[Assessment]:
         """Every essay's, in order. `jobs` of None suits the machine and the work left."""
         with closing(self.fresh(jobs)) as fresh:
             for index, essay in enumerate(self._essays):
@@ -55,9 +55,7 @@ class Batch:
                     result = stored or self._engine.assess(essay)
                     yield replace(result, id=essay.id, source=essay.source, kept=essay.kept)
 
-    def fresh(
-        self, jobs: int | None, *, apart: bool = False
-    ) -> Generator[tuple[str, Assessment], None, None]:
+    def fresh(self, jobs: int | None, *, apart: bool = False) -> Generator[tuple[str, Assessment]]:
         """The key and result of each essay that needed scoring, once it is saved."""
         todo, scale = sorted(self.todo), str(self._engine.scale)
         if not todo:

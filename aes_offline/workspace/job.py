@@ -64,12 +64,12 @@ class Job:
     def remember(self, store: Store) -> None:
         store.set(job=asdict(self) | {"paths": [str(Path(path).absolute()) for path in self.paths]})
 
-    def columns(self, keep: tuple[str, ...] = ()) -> "Columns":
+    def columns(self, keep: tuple[str, ...] = ()) -> Columns:
         from aes_offline.intake.tables import Columns
 
         return Columns(self.text_column, self.id_column, keep, self.prompt_column)
 
-    def read(self, keep: tuple[str, ...] = ()) -> "Intake":
+    def read(self, keep: tuple[str, ...] = ()) -> Intake:
         from aes_offline.intake.paths import FORMS, read_paths
 
         but = [Path(path) for path in (self.prompt_file, self.alerts) if path]
@@ -78,7 +78,7 @@ class Job:
             raise UsageError(f"No essays in {', '.join(self.paths)}. It reads {FORMS} files.")
         return intake
 
-    def engine(self, device: str) -> "Engine":
+    def engine(self, device: str) -> Engine:
         from aes_offline.engine import Engine
         from aes_offline.fitting.model import FittedModel
 

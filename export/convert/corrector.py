@@ -59,7 +59,7 @@ def write_network(run: Run) -> None:
     model, tokenizer = trainer.Corrector(spec).eval(), AutoTokenizer.from_pretrained(spec.base)
     load_model(model, run.weights("corrector"))
     # Rare pieces are scored by their input vectors, which serves only where the two tables are one.
-    tied = model.t5.config.tie_word_embeddings
+    tied = torch.equal(model.t5.lm_head.weight, model.t5.shared.weight)
     outputs = trainer.output_pieces(run, tokenizer) if tied else list(range(len(tokenizer)))
     for pack in run.packs:
         folder = pack.folder / "corrector"

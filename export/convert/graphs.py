@@ -1,4 +1,4 @@
-"""Exports a PyTorch module with Optimum, and writes a graph into a pack."""
+"""Exports a PyTorch module to ONNX, and writes a graph into a pack."""
 
 import json
 import tempfile
@@ -9,45 +9,32 @@ from typing import Any
 
 import numpy as np
 import onnx
+import torch
 from numpy.typing import NDArray
 from onnx.external_data_helper import set_external_data
-from optimum.exporters.onnx import OnnxConfig, export
 from torch import Tensor, nn
-from transformers import PretrainedConfig
 
 OPSET = 18
 _INLINE_BYTES = 1024
 _ALIGNMENT = 64
 
-Axes = dict[str, dict[int, str]]
-
-
-class _Config(OnnxConfig):
-    """Tells Optimum of a graph that is one part of a model, and so has no stock description."""
-
-    def __init__(self, example: dict[str, Any], inputs: Axes, outputs: Axes) -> None:
-        self.NORMALIZED_CONFIG_CLASS = lambda config: config
-        super().__init__(PretrainedConfig())
-        self.example, self.input_axes, self.output_axes = example, inputs, outputs
-
-    @property
-    def inputs(self) -> Axes:
-        return self.input_axes
-
-    @property
-    def outputs(self) -> Axes:
-        return self.output_axes
-
-    def generate_dummy_inputs(self, framework: str = "pt", **shapes: int) -> dict[str, Any]:
-        return self.example
+type Axes = dict[str, dict[int, str]]
 
 
 def to_onnx(module: nn.Module, example: dict[str, Any], inputs: Axes, outputs: Axes) -> onnx.ModelProto:
-    """`inputs` and `outputs` name each tensor's free axes."""
-    module.config = PretrainedConfig()
-    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+    """`inputs` and `outputs` name each tensor, in the module's order, and its free axes."""
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"), torch.no_grad():
         path = Path(folder) / "model.onnx"
-        export(module.eval(), _Config(example, inputs, outputs), path, OPSET, disable_dynamic_axes_fix=True)
+        torch.onnx.export(
+            module.eval(),
+            f=path,
+            kwargs=example,
+            input_names=list(inputs),
+            output_names=list(outputs),
+            dynamic_axes=inputs | outputs,
+            opset_version=OPSET,
+            dynamo=False,
+        )
         return onnx.load(path)
 
 

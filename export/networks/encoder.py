@@ -12,6 +12,7 @@ from transformers import AutoConfig, AutoTokenizer, ModernBertModel
 from export import recipe
 
 MASKED = -1e4
+GLOBAL = "full_attention"
 
 
 def load_tokenizer(base: str) -> tuple[Tokenizer, int, int]:
@@ -27,14 +28,15 @@ class Encoder(nn.Module):
 
     def __init__(self, spec: recipe.Encoder) -> None:
         super().__init__()
-        config = AutoConfig.from_pretrained(spec.base, num_hidden_layers=spec.layers)
+        config = AutoConfig.from_pretrained(spec.base)
+        config.num_hidden_layers, config.layer_types = spec.layers, config.layer_types[: spec.layers]
         self.bert = ModernBertModel.from_pretrained(spec.base, config=config)
         self.table = self.bert.embeddings.tok_embeddings.requires_grad_(False)
         self.width: int = config.hidden_size
         self.heads: int = config.num_attention_heads
         self.reach: int = config.local_attention // 2
-        self.global_every: int = config.global_attn_every_n_layers
-        self.thetas = {True: config.global_rope_theta, False: config.local_rope_theta}
+        self.is_global = [kind == GLOBAL for kind in config.layer_types]
+        self.thetas = {kind == GLOBAL: rope["rope_theta"] for kind, rope in config.rope_parameters.items()}
         self.project: Callable[..., tuple[Tensor, ...]] = _project
         self.mix: Callable[..., Tensor] = _mix
 
@@ -58,7 +60,7 @@ class Encoder(nn.Module):
         turns = {kind: (angle.cos(), angle.sin()) for kind, angle in angles.items()}
         bias = band_bias(torch.cumsum(positions == 0, 0), self.reach)
         for index, layer in list(enumerate(self.bert.layers))[layers]:
-            is_global = index % self.global_every == 0
+            is_global = self.is_global[index]
             qkv = self.project(layer, hidden, *turns[is_global], self.heads)
             if is_global:
                 runs = zip(*(part.split(lengths, dim=1) for part in qkv), strict=True)

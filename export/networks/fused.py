@@ -63,7 +63,7 @@ class FusedEncoder(nn.Module):
 
         hidden = encoder.bert.embeddings.norm(embedded)
         for index, layer in enumerate(encoder.bert.layers):
-            is_global = index % encoder.global_every == 0
+            is_global = encoder.is_global[index]
             normed = layer.attn_norm(hidden)
             q, k, v = (linear(normed).reshape(count, -1, width) for linear in self.qkv[index])
             q, k = (Fused.apply("RotaryEmbedding", {}, part, *turns[is_global]) for part in (q, k))

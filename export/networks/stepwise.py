@@ -91,8 +91,8 @@ class DecoderPass(nn.Module):
         asked: Tensor,
         rare: Tensor,
         barred: Tensor,
-        mask: Tensor,
         memory: list[Tensor],
+        mask: Tensor,
         past: list[Tensor],
     ) -> tuple[Tensor, ...]:
         spread, packed = _packing(real)

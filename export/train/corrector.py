@@ -34,7 +34,7 @@ class Corrector(nn.Module):
         self.t5.shared.requires_grad_(False)
         self.t5.lm_head.requires_grad_(False)
         config, decoder = self.t5.config, self.t5.decoder
-        self.scale: float = config.d_model**-0.5 if config.tie_word_embeddings else 1.0
+        self.scale: float = config.d_model**-0.5 if config.scale_decoder_outputs else 1.0
         if spec.decoder_layers:
             # Only the first block owns the position bias, which every later one borrows.
             bias = decoder.block[0].layer[0].SelfAttention.relative_attention_bias

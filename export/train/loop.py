@@ -4,7 +4,7 @@ import shutil
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -16,8 +16,6 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from export.recipe import Schedule
-
-Batch = TypeVar("Batch")
 
 CHECKPOINT_SECONDS = 600.0
 _ROWS_A_STEP = 1024
@@ -32,7 +30,7 @@ def batches_of(count: int, schedule: Schedule, seed: int) -> list[list[int]]:
     return [order[i : i + schedule.batch] for i in range(0, len(order), schedule.batch)]
 
 
-def fit(
+def fit[Batch](
     model: nn.Module,
     batches: Sequence[Batch],
     collate: Callable[[Batch], dict[str, Any]],

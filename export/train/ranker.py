@@ -36,9 +36,9 @@ def fit_ranker(
     """The ranker, and for each element the least rating that is worth marking."""
     layouts = [Layout.of(essay.text) for essay in essays]
     true = [word_spans(layout, essay.elements or ()) for layout, essay in zip(layouts, essays, strict=True)]
-    found = list(map(candidates, layouts, logits))
+    found = list(map(candidates, layouts, logits, strict=True))
     features = torch.from_numpy(np.concatenate([each.features for each in found]))
-    targets = torch.from_numpy(np.concatenate(list(map(_targets, found, true))))
+    targets = torch.from_numpy(np.concatenate(list(map(_targets, found, true, strict=True))))
 
     torch.manual_seed(seed)
     ranker = Ranker(features.shape[1])

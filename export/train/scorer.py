@@ -36,7 +36,8 @@ class Scorer(nn.Module):
             self.tags.data[tag.id] = sum(self.encoder.table.weight[ids].mean(0) for ids in parts) * 0.7
 
     def forward(self, inputs: Tensor, essays: list[dict[str, Any]]) -> dict[str, Tensor]:
-        losses = map(score_loss, self.logits(inputs, essays), (essay["score"] for essay in essays))
+        scores = (essay["score"] for essay in essays)
+        losses = map(score_loss, self.logits(inputs, essays), scores, strict=True)
         return {"score": torch.stack(list(losses)).mean()}
 
     def embed(self, ids: Tensor) -> Tensor:

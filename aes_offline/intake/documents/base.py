@@ -32,7 +32,7 @@ class Document:
     hidden: str = ""
 
     @classmethod
-    def of(cls, runs: Iterable[Run]) -> "Document":
+    def of(cls, runs: Iterable[Run]) -> Document:
         listed, seen = [], 0
         for part, look in runs:
             listed.append((part, look))
