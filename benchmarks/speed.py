@@ -6,20 +6,17 @@ It needs the `benchmark` extra. WORK is the training run's folder, for the float
 interpreter with the product alone, since spaCy loads torch wherever it finds it.
 """
 
-import logging
-import multiprocessing
 import random
 import subprocess
 import sys
 import tempfile
-import time
-import warnings
 from pathlib import Path
 
 import torch
 from corpus import rows
 from measure import Cost, cost, write_table
-from rivals import Rivals, Work, sentences_of
+from rivals import Rivals
+from stock import each
 
 from aes_offline.annotate.corrector import Corrector
 from aes_offline.runtime.pack import Pack, shipped_pack
@@ -35,35 +32,6 @@ def spread(texts: list[str], count: int) -> list[str]:
     """Evenly through the lengths, so that a few stand for all."""
     by_length = sorted(texts, key=lambda text: len(text.split()))
     return by_length[len(texts) // count // 2 :: len(texts) // count][:count]
-
-
-def each(work: Work, texts: list[str]) -> float:
-    """Seconds an essay, already loaded."""
-    work("This warms it up.")
-    start = time.perf_counter()
-    for text in texts:
-        work(text)
-    return (time.perf_counter() - start) / len(texts)
-
-
-def side_by_side(work: Work, texts: list[str], cores: int) -> float:
-    """Seconds an essay, already loaded, with a process on each core."""
-
-    def alone() -> None:
-        torch.set_num_threads(1)
-        for text in texts:
-            work(text)
-
-    work("This warms it up.")
-    processes = [multiprocessing.get_context("fork").Process(target=alone) for _ in range(cores)]
-    start = time.perf_counter()
-    for process in processes:
-        process.start()
-    for process in processes:
-        process.join()
-        if process.exitcode:
-            raise SystemExit("A rival's process failed.")
-    return (time.perf_counter() - start) / len(texts) / cores
 
 
 class Ours:
@@ -135,19 +103,15 @@ def main(data: Path, work: Path, python: str, count: int, scratch: Path) -> None
     )
 
     torch.set_num_threads(cores)
-    rivals, ten, twenty = (
-        Rivals(Run(work, load_recipe("laptop")), scratch),
-        spread(texts, 10),
-        spread(texts, 20),
-    )
+    rivals = Rivals(Run(work, load_recipe("laptop")), scratch)
+    ten, twenty = ([*map(rivals.sample, spread(texts, number))] for number in (10, 20))
     corrector = Corrector(Runtime(Pack(shipped_pack())))
-    theirs, own = each(rivals.ctranslate2(), twenty), each(lambda text: corrector(sentences_of(text)), twenty)
+    theirs, own = each(rivals.ctranslate2(), twenty), each(lambda sample: corrector(sample.sentences), twenty)
     print(
         f"corrector on one thread: {1000 * own:.0f} ms; CTranslate2 {1000 * theirs:.0f} ms; "
         f"{theirs / own:.2f} times"
     )
-    # With a thread for each core, or a process for each, whichever is faster.
-    optimum = min(each(rivals.optimum(cores), twenty), side_by_side(rivals.optimum(1), twenty, cores))
+    optimum = rivals.optimum(twenty, cores)
     print(
         f"stock Optimum: {1000 * optimum:.0f} ms an essay; ours {1000 * batch:.0f} ms; "
         f"{optimum / batch:.2f} times",
@@ -163,8 +127,5 @@ def main(data: Path, work: Path, python: str, count: int, scratch: Path) -> None
 
 
 if __name__ == "__main__":
-    # Optimum's export has much to say.
-    warnings.simplefilter("ignore")
-    logging.disable(logging.WARNING)
     with tempfile.TemporaryDirectory() as temporary:
         main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3], int((*sys.argv, "1000")[4]), Path(temporary))
