@@ -100,7 +100,7 @@ def word_features(layout: Layout) -> Floats:
         np.log(np.minimum(total - index, 1000)) / 4,
         np.log1p(np.minimum(within, 500)) / 4,
         np.log(np.minimum(sizes[paragraph], 1000)) / 4,
-        np.full(total, np.log1p(min(full[-1], 10)) / 2),
+        np.full(total, np.log1p(min(int(full[-1]), 10)) / 2),
     ]
     return np.stack(columns, axis=1).astype(np.float32)
 

@@ -16,7 +16,8 @@ def qwk(human: ArrayLike, machine: ArrayLike) -> float:
 
 def within(human: ArrayLike, machine: ArrayLike, points: float = 0) -> float:
     """The share of essays whose scores are at most `points` apart."""
-    return float(np.mean(np.abs(np.subtract(human, machine)) <= points + 1e-9))
+    gaps = np.asarray(human, dtype=float) - np.asarray(machine, dtype=float)
+    return float(np.mean(np.abs(gaps) <= points + 1e-9))
 
 
 def smd(human: ArrayLike, machine: ArrayLike) -> float:

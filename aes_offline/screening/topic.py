@@ -70,7 +70,7 @@ def stray_passage(layout: Layout, prompt: str, usage: Usage) -> int | None:
     keys = weights * (total > 2)
     balance = np.minimum(own / share, (total - own) / (1 - share)) @ keys / (total @ keys + 1)
     closes = np.array(
-        [bool(_CLOSING.search(" ".join(layout.words[max(0, at - 90) : at + 1]))) for at in edges]
+        [bool(_CLOSING.search(" ".join(layout.words[max(0, at - 90) : at + 1]))) for at in edges.tolist()]
     )
     asked = _subject(plain(prompt).split(), usage)
     on_prompt = np.array([asked.get(stem, 0) for stem in repeats]) * weights

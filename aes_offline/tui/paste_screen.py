@@ -50,12 +50,13 @@ class PasteScreen(Screen[None]):
     def assess(self, text: str) -> None:
         try:
             self._engine = self._engine or self._request.job.engine(self._request.device)
-            self.app.call_from_thread(self._show, self._engine.assess(text), self._engine)
+            self.app.call_from_thread(self._show, self._engine.assess(text))
         except AesError as error:
             self.app.call_from_thread(self._headline.update, plain(error, "$text-error"))
 
-    def _show(self, record: Assessment, engine: Engine) -> None:
-        if not self.is_attached:
+    def _show(self, record: Assessment) -> None:
+        # Textual evaluates a callback's annotations, so they may not name Engine, which is not imported.
+        if not (self.is_attached and (engine := self._engine)):
             return
         score = [verdict.machine_line(record, engine.scale), *record.reasons[:2]]
         warning = [f"! {engine.fitted.warning}"] if engine.fitted and engine.fitted.warning else []

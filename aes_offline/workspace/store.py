@@ -152,7 +152,7 @@ def open_store(path: Path, *, create: bool = False) -> Iterator[Store]:
             path.touch(0o600)
         if not path.is_file():
             raise WorkspaceError(f"There is no workspace or packet {path}.")
-        database = sqlite3.connect(path, 60, isolation_level=None)
+        database = sqlite3.connect(path, timeout=60, isolation_level=None)
     except OSError as error:
         raise WorkspaceError(
             f"Cannot write in {path.parent}: {error.strerror}. Name another folder with --out."
