@@ -1,14 +1,13 @@
 """The class: rows as they are scored, with sorting, search, filters and the steps that act on all essays."""
 
+from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
 from typing import ClassVar
 
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
-from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Footer, Header, Input, ProgressBar, Static
 from textual.worker import get_current_worker
@@ -27,22 +26,6 @@ from aes_offline.workspace.store import open_store
 
 _REDRAW_SECONDS = 0.7
 _NOT_IN_PACKET = ("accept", "blind", "overview", "needs_a_look")
-
-
-@dataclass
-class EssaysEntered(Message):
-    to_score: int
-    skipped: int
-
-
-@dataclass
-class EssayScored(Message):
-    key: str
-
-
-@dataclass
-class ScoringEnded(Message):
-    error: AesError | None
 
 
 class ClassScreen(Screen[AesError | None]):
@@ -95,10 +78,19 @@ class ClassScreen(Screen[AesError | None]):
         if job := self.desk.job:
             self.is_scoring, self._stage = True, "Reading the essays"
             # The first screen is drawn before the heavy imports begin.
-            self.call_after_refresh(self.score_essays, job)
+            self.call_after_refresh(self._if_open, self.score_essays, job)
         else:
             self._begin_blind(self.desk.request.blind)
         self.redraw()
+
+    def soon[*Arguments](self, step: Callable[[*Arguments], object], *arguments: *Arguments) -> None:
+        """Runs a step in the screen's turn. Any thread may ask."""
+        self.call_later(self._if_open, step, *arguments)
+
+    def _if_open(self, step: Callable[..., object], *arguments: object) -> None:
+        """A step that was put off may come due after the person has left and the workspace is closed."""
+        if self.is_running and self.is_attached and self in self.app.screen_stack:
+            step(*arguments)
 
     @work(thread=True)
     def score_essays(self, job: Job) -> None:
@@ -109,41 +101,41 @@ class ClassScreen(Screen[AesError | None]):
             intake, engine = job.read(), job.engine(request.device)
             with open_store(self.desk.file) as store:
                 batch = Batch(store, engine, intake.essays, job)
-                self.post_message(EssaysEntered(len(batch.todo), len(intake.skipped)))
+                self.soon(self.essays_entered, len(batch.todo), len(intake.skipped))
                 with closing(batch.fresh(request.jobs, apart=True)) as results:
                     for key, _ in results:
-                        self.post_message(EssayScored(key))
+                        self.soon(self.essay_scored, key)
                         if worker.is_cancelled:
                             break
         except AesError as error:
-            self.post_message(ScoringEnded(error))
+            self.soon(self.scoring_ended, error)
         else:
-            self.post_message(ScoringEnded(None))
+            self.soon(self.scoring_ended, None)
 
-    def on_essays_entered(self, message: EssaysEntered) -> None:
+    def essays_entered(self, to_score: int, skipped: int) -> None:
         self.desk.roster.reload()
         self._stage = "Scoring"
-        self.query_one(ProgressBar).update(total=message.to_score or None)
-        if message.skipped and message.to_score:
-            tell(self, f"Skipped {message.skipped} files that are no student's work.")
+        self.query_one(ProgressBar).update(total=to_score or None)
+        if skipped and to_score:
+            tell(self, f"Skipped {skipped} files that are no student's work.")
         self._begin_blind(self.desk.request.blind)
         self.redraw()
 
-    def on_essay_scored(self, message: EssayScored) -> None:
-        self.desk.roster.refresh(message.key)
+    def essay_scored(self, key: str) -> None:
+        self.desk.roster.refresh(key)
         self.query_one(ProgressBar).advance()
         self._is_stale = True
         for screen in self.app.screen_stack:
-            if isinstance(screen, EssayScreen) and screen.key == message.key:
+            if isinstance(screen, EssayScreen) and screen.key == key:
                 screen.show()
 
-    def on_scoring_ended(self, message: ScoringEnded) -> None:
+    def scoring_ended(self, error: AesError | None) -> None:
         self.is_scoring, self._notes = False, None
-        if message.error and not self.desk.roster.entries and self.is_current:
-            self.dismiss(message.error)
+        if error and not self.desk.roster.entries and self.is_current:
+            self.dismiss(error)
             return
-        if message.error:
-            tell(self, message.error, is_error=True)
+        if error:
+            tell(self, error, is_error=True)
         self.refresh_bindings()
         self.redraw()
 
@@ -167,7 +159,7 @@ class ClassScreen(Screen[AesError | None]):
         self.query_one("#summary", Static).update(plain("  \u00b7  ".join(filter(None, facts))) + warning)
         self.query_one(ProgressBar).display = self.is_scoring
         if not self.desk.is_packet:
-            self.call_after_refresh(self._redraw_overview)
+            self.call_after_refresh(self._if_open, self._redraw_overview)
 
     def _redraw_overview(self) -> None:
         if self.query_one(".side").display:
@@ -185,7 +177,7 @@ class ClassScreen(Screen[AesError | None]):
         return self._notes
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self._redraw_overview)
+        self.call_after_refresh(self._if_open, self._redraw_overview)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not (action in _NOT_IN_PACKET and self.desk.is_packet) and (

@@ -9,6 +9,7 @@ from textual.widgets import Input, TextArea
 
 from aes_offline.records import WORKSPACE_FILE
 from aes_offline.tui.app import ReviewApp
+from aes_offline.tui.class_screen import ClassScreen
 from aes_offline.tui.paths import typed_path
 from aes_offline.tui.request import Request
 from aes_offline.workspace.job import Job
@@ -214,3 +215,26 @@ ReviewApp(Request(pathlib.Path({str(classroom[1])!r}))).run(headless=True, auto_
 @pytest.mark.parametrize("dragged", ["/a b/c", "'/a b/c' ", '"/a b/c"', "/a\\ b/c", "file:///a%20b/c"])
 def test_a_dragged_path_is_understood(dragged):
     assert str(typed_path(dragged)) == "/a b/c"
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_leaving_the_class_drops_what_was_still_on_its_way_to_it(drive, classroom, monkeypatch, turns):
+    """A redraw and the scorer's news are pending when the person leaves, a few turns of the loop apart."""
+    held = []
+    monkeypatch.setattr(ClassScreen, "score_essays", lambda screen, job: held.append(screen))
+
+    async def teacher(ui):
+        await ui.until("8 essays")
+        [screen] = held
+        screen.redraw()
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        screen.dismiss(None)
+        for _ in range(20):
+            screen.soon(screen.essay_scored, screen.table.key)
+            screen.soon(screen.scoring_ended, None)
+            await asyncio.sleep(0)
+        await ui.until("persuasive essays")
+
+    folder, workspace = classroom
+    assert not drive(Request(folder, out=workspace), teacher, size=(140, 40)).return_code
