@@ -2,6 +2,7 @@ import asyncio
 import os
 import subprocess
 import sys
+from functools import partial, partialmethod
 
 import pytest
 import typer
@@ -217,24 +218,27 @@ def test_a_dragged_path_is_understood(dragged):
     assert str(typed_path(dragged)) == "/a b/c"
 
 
-@pytest.mark.parametrize("turns", range(4))
-def test_leaving_the_class_drops_what_was_still_on_its_way_to_it(drive, classroom, monkeypatch, turns):
-    """A redraw and the scorer's news are pending when the person leaves, a few turns of the loop apart."""
-    held = []
-    monkeypatch.setattr(ClassScreen, "score_essays", lambda screen, job: held.append(screen))
+@pytest.mark.parametrize("quits", [False, True])
+def test_steps_that_come_due_after_the_class_is_left_are_dropped(drive, classroom, monkeypatch, quits):
+    """Textual hands a step to whichever screen is on top, so it can outlive its own. Here they all do."""
+    late = []
+    for way in ("call_after_refresh", "call_later"):
+        monkeypatch.setattr(ClassScreen, way, partialmethod(_hold, getattr(ClassScreen, way), late))
 
     async def teacher(ui):
-        await ui.until("8 essays")
-        [screen] = held
-        screen.redraw()
-        for _ in range(turns):
-            await asyncio.sleep(0)
-        screen.dismiss(None)
-        for _ in range(20):
-            screen.soon(screen.essay_scored, screen.table.key)
-            screen.soon(screen.scoring_ended, None)
-            await asyncio.sleep(0)
-        await ui.until("persuasive essays")
+        await ui.until("8 essays", without="to go")
+        await ui.press("q" if quits else "escape")
+        assert len(late) > 3
+        for step in late:
+            step()
+        assert "score_essays" not in [worker.name for worker in ui.app.workers]
 
     folder, workspace = classroom
     assert not drive(Request(folder, out=workspace), teacher, size=(140, 40)).return_code
+
+
+def _hold(screen, put_off, late, step, *arguments):
+    """Puts a step off as usual, and keeps a copy if it is the class screen's own."""
+    if step.__module__ == ClassScreen.__module__:
+        late.append(partial(step, *arguments))
+    return put_off(screen, step, *arguments)
