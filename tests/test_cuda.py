@@ -8,7 +8,7 @@ import pytest
 
 from aes_offline import Engine, Essay
 from aes_offline.errors import DeviceError
-from aes_offline.runtime.session import Runtime, left_on_cpu
+from aes_offline.runtime.session import PROBE_INPUT, Runtime, left_on_cpu
 
 
 def session_on_cpu(path):
@@ -37,6 +37,30 @@ def test_cuda_is_an_error_where_auto_found_none():
         pytest.skip("this machine has a GPU")
     with pytest.raises(DeviceError, match="--device cpu"):
         Engine(device="cuda")
+
+
+def test_a_gpu_that_runs_out_of_memory_says_what_to_do(monkeypatch, essays):
+    class FullCard(onnxruntime.InferenceSession):
+        """Starts as CUDA does, and has room for the probe alone."""
+
+        def __init__(self, path, options, providers, **others):
+            super().__init__(path, options, ["CPUExecutionProvider"], **others)
+
+        def get_providers(self):
+            return ["CUDAExecutionProvider"]
+
+        def get_provider_graph_assignment_info(self):
+            return []
+
+        def run(self, outputs, feed):
+            if feed is not PROBE_INPUT:
+                raise RuntimeError("Failed to allocate memory")
+            return super().run(outputs, feed)
+
+    monkeypatch.setattr(onnxruntime, "InferenceSession", FullCard)
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: ["CUDAExecutionProvider"])
+    with pytest.raises(DeviceError, match=r"--device cpu.*Failed to allocate"):
+        Engine().assess(essays[0])
 
 
 def test_no_graph_holds_an_operator_that_cuda_would_hand_back(runtime):

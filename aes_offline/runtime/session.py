@@ -4,7 +4,7 @@ import contextlib
 import io
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.util import find_spec
 from typing import Any
 
@@ -105,7 +105,19 @@ class Runtime:
             raise _no_cuda("no NVIDIA GPU or no CUDA libraries were found")
         if self.device == "cuda" and (stray := left_on_cpu(session)):
             raise _no_cuda(f"{name} would run {', '.join(sorted(stray))} on the CPU")
-        return lambda inputs: session.run(None, inputs)
+        return partial(_run_on_gpu, session) if self.device == "cuda" else partial(session.run, None)
+
+
+def _run_on_gpu(
+    session: onnxruntime.InferenceSession, inputs: Mapping[str, NDArray[Any]]
+) -> list[NDArray[Any]]:
+    """A card that holds the weights may still have no room for a batch."""
+    try:
+        return list(session.run(None, inputs))
+    except Exception as error:  # ONNX Runtime's errors share no narrower base
+        raise DeviceError(
+            f"The GPU failed, perhaps for lack of memory. Use --jobs 1, or --device cpu. It said: {error}"
+        ) from error
 
 
 def left_on_cpu(session: onnxruntime.InferenceSession) -> set[str]:
